@@ -1,0 +1,48 @@
+"""Results of slow steps, kept on disk under a hash of what they were computed from."""
+
+import hashlib
+import json
+import logging
+import os
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import platformdirs
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+
+logger = logging.getLogger(__name__)
+
+Arrays = dict[str, np.ndarray]
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("PVAE_CACHE") or platformdirs.user_cache_dir("polarized-vae"))
+
+
+def fingerprint(*parts: object) -> str:
+    """A hash of arrays and of anything that JSON can hold."""
+    digest = hashlib.sha256()
+    for part in parts:
+        data = part.tobytes() if isinstance(part, np.ndarray) else json.dumps(part, sort_keys=True).encode()
+        digest.update(hashlib.sha256(data).digest())
+    return digest.hexdigest()[:32]
+
+
+def cached(kind: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
+    """The arrays stored under `key`, computed and stored first if they are missing or damaged."""
+    path = cache_folder() / kind / f"{key}.safetensors"
+    try:
+        return load_file(path)
+    except (OSError, SafetensorError):
+        arrays = {name: np.ascontiguousarray(array) for name, array in compute().items()}
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_suffix(f".{uuid.uuid4().hex}")
+        save_file(arrays, partial)
+        partial.replace(path)
+    except (OSError, SafetensorError) as error:
+        logger.warning("Could not cache %s (%s). Set PVAE_CACHE to a folder you can write to.", kind, error)
+    return arrays

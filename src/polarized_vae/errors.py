@@ -1,0 +1,16 @@
+"""The one exception for a mistake that the user can mend."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad input. The message names the cause and the mend; the command line prints it and exits 2."""
+
+
+def unknown_choice(kind: str, name: str, choices: Iterable[str]) -> InputError:
+    """The error for a name that is not among `choices`, pointing at the nearest one."""
+    valid = list(choices)
+    nearest = get_close_matches(name.lower(), valid, n=1, cutoff=0.5)
+    hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    return InputError(f"Unknown {kind} '{name}'.{hint} Choose from: {', '.join(valid)}.")
