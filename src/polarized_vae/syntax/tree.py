@@ -1,0 +1,107 @@
+"""Constituency trees, to and from Penn brackets. Nothing here recurses, so depth cannot crash it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from polarized_vae.errors import InputError
+
+ROOT = "ROOT"
+MAX_DEPTH = 1000
+
+# ASCII white space only: the Stanford parser writes "2 1/2" as one word with a no-break space.
+_TOKEN = re.compile(r"[()]|[^()\s]+", re.ASCII)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Tree:
+    """A phrase with `children`, or a preterminal: a part-of-speech tag with its `word`."""
+
+    label: str
+    children: list["Tree"] = field(default_factory=list)
+    word: str | None = None
+
+    def preorder(self) -> Iterator["Tree"]:
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending += node.children[::-1]
+
+    def postorder(self) -> list["Tree"]:
+        mirrored, pending = [], [self]
+        while pending:
+            node = pending.pop()
+            mirrored.append(node)
+            pending += node.children
+        return mirrored[::-1]
+
+    def words(self) -> list[str]:
+        """The words from left to right, with round brackets unescaped."""
+        return [node.word for node in self.preorder() if node.word is not None]
+
+    def preorder_labels(self) -> list[str]:
+        """Phrase labels and tags, parents first, without the words."""
+        return [node.label for node in self.preorder()]
+
+    def __str__(self) -> str:
+        pieces: list[str] = []
+        pending: list[Tree | None] = [self]  # None closes a phrase
+        while pending:
+            node = pending.pop()
+            if node is None:
+                pieces.append(")")
+            elif node.word is not None:
+                pieces.append(f" ({node.label} {node.word.replace('(', '-LRB-').replace(')', '-RRB-')})")
+            else:
+                pieces.append(f" ({node.label}")
+                pending += [None, *node.children[::-1]]
+        return "".join(pieces)[1:]
+
+    def __repr__(self) -> str:
+        return f"read_tree({str(self)!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tree) and str(self) == str(other)
+
+
+def read_tree(brackets: str) -> Tree:
+    """The one tree in `brackets`. An unlabelled root becomes ROOT; other labels stay as written.
+
+    Refuses broken brackets, and nesting deeper than `MAX_DEPTH`.
+    """
+    root: Tree | None = None
+    path: list[Tree] = []
+    previous = ""
+    for token in _TOKEN.findall(brackets):
+        if not path and (root is not None or token != "("):
+            raise _broken(brackets, f"'{token[:20]}' is outside the tree")
+        if previous == "(":
+            if token not in "()":
+                path[-1].label = previous = token
+                continue
+            if token == ")" or len(path) > 1:
+                raise _broken(brackets, "a bracket has no label")
+        if token == ")":
+            root = path.pop()
+        elif path and (path[-1].word is not None or (token != "(" and path[-1].children)):
+            raise _broken(brackets, f"a word under {path[-1].label} has no tag of its own")
+        elif token == "(":
+            if len(path) == MAX_DEPTH:
+                raise InputError(f"A tree is nested more than {MAX_DEPTH} deep. Split its sentence.")
+            node = Tree(ROOT)
+            if path:
+                path[-1].children.append(node)
+            path.append(node)
+        else:
+            path[-1].word = token.replace("-LRB-", "(").replace("-RRB-", ")")
+        previous = token
+    if path or root is None:
+        raise _broken(brackets, f"{len(path)} more ')' needed" if path else "it is empty")
+    return root
+
+
+def _broken(brackets: str, cause: str) -> InputError:
+    start = " ".join(brackets.split())[:50]
+    example = "(ROOT (S (NP (NNS Dogs)) (VP (VBP bark))))"
+    return InputError(f"Broken tree '{start}': {cause}. Write Penn brackets, such as {example}.")
