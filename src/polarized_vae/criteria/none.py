@@ -1,0 +1,19 @@
+"""`none`: for a subspace that takes whatever the others leave."""
+
+import numpy as np
+
+from polarized_vae.cache import Arrays
+from polarized_vae.criteria.criterion import Criterion
+from polarized_vae.criteria.index_lists import IndexLists
+from polarized_vae.criteria.relation import PairTest
+
+
+class Unconstrained(Criterion):
+    def search(self, variants: np.ndarray, rng: np.random.Generator) -> Arrays:
+        return IndexLists.empty(len(self.corpus)).to_arrays("positives")
+
+    def apart(self, found: Arrays) -> PairTest:
+        return lambda anchors, candidates: np.zeros((len(anchors), len(candidates)), bool)
+
+    def why_no_positives(self) -> None:
+        return None

@@ -1,0 +1,26 @@
+"""Words as `length` and `overlap` count them."""
+
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from polarized_vae.progress import progress
+from polarized_vae.text.words import split_words
+
+_CHUNK = 4096
+_MARKS = regex.compile(r"\p{P}+")
+
+
+def words_of(sentences: Sequence[str]) -> Iterator[list[str]]:
+    """Each sentence's words in lower case, without punctuation marks."""
+    pieces: dict[str, list[str]] = {}  # splitting is slow, and what stands between spaces mostly recurs
+    with progress("Splitting words", len(sentences)) as advance:
+        for start in range(0, len(sentences), _CHUNK):
+            for sentence in sentences[start : start + _CHUNK]:
+                words = []
+                for piece in sentence.lower().split():
+                    if piece not in pieces:
+                        pieces[piece] = [word for word in split_words(piece) if not _MARKS.fullmatch(word)]
+                    words += pieces[piece]
+                yield words
+            advance(_CHUNK)
