@@ -14,3 +14,11 @@ def unknown_choice(kind: str, name: str, choices: Iterable[str]) -> InputError:
     nearest = get_close_matches(name.lower(), valid, n=1, cutoff=0.5)
     hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
     return InputError(f"Unknown {kind} '{name}'.{hint} Choose from: {', '.join(valid)}.")
+
+
+class ExampleError(InputError):
+    """One example of many is at fault. `index` counts from 0, so that a caller can name its line."""
+
+    def __init__(self, index: int, fault: str) -> None:
+        super().__init__(f"Example {index + 1} {fault}")
+        self.index, self.fault = index, fault

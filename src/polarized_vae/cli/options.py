@@ -1,0 +1,50 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Data = Annotated[list[Path], Argument(help="SNLI, CSV, TSV, JSON Lines or a sentence a line; may be gzipped.")]
+Recipe = Annotated[
+    str | None,
+    Option("--recipe", metavar="NAME", help="paper (the default), paper-wo, paper-len, paper-wo-len, standard."),
+]
+ConfigFile = Annotated[Path | None, Option("--config", metavar="FILE", help="Settings as YAML.")]
+Subspaces = Annotated[
+    list[str] | None,
+    Option("--subspace", metavar="NAME=CRITERION", help="Replaces the recipe's subspaces. Repeat for each."),
+]
+Settings = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="One setting, such as subspaces.syntax.weight=20. Repeatable."),
+]
+Dev = Annotated[Path | None, Option("--dev", metavar="FILE", help="Validation data; left out of training.")]
+Exclude = Annotated[
+    list[Path] | None, Option("--exclude", metavar="FILE", help="Sentences to leave out of training.")
+]
+TextColumn = Annotated[str | None, Option("--text-column", metavar="NAME", help="The column that holds the text.")]
+Encoding = Annotated[str, Option("--encoding", metavar="NAME", help="Encoding of the input files.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Device = Annotated[str, Option("--device", metavar="NAME", help="auto (CUDA, then MPS, then CPU), cpu, cuda, mps.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace a model that is already in --out.")]
+
+Model = Annotated[str, Option("--model", metavar="DIR", help="A model folder, or a Hugging Face Hub id.")]
+Texts = Annotated[list[str] | None, Argument(help="Sentences. Default: --input, or standard input.")]
+Input = Annotated[Path | None, Option("--input", metavar="FILE", help="A table, or a sentence a line.")]
+
+_DECODING = "Decoding"
+Beam = Annotated[int, Option("--beam", help="Beam width; 1 is greedy.", rich_help_panel=_DECODING)]
+Temperature = Annotated[float, Option("--temperature", help="Above 0, sample each word.", rich_help_panel=_DECODING)]
+TopP = Annotated[
+    float, Option("--top-p", help="Sample among the likeliest words with this mass.", rich_help_panel=_DECODING)
+]
+SamplePosterior = Annotated[
+    bool, Option("--sample-posterior", help="Draw codes instead of taking means.", rich_help_panel=_DECODING)
+]
+MaxWords = Annotated[
+    int | None, Option("--max-words", help="Longest output. Default: the model's.", rich_help_panel=_DECODING)
+]
+Seed = Annotated[int | None, Option("--seed", help="The same seed gives the same result.")]
+
+UTF8 = "utf-8-sig"

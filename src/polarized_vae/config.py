@@ -1,0 +1,144 @@
+"""Typed configuration. The defaults are the paper's, completed from its authors' code."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from polarized_vae.errors import InputError, unknown_choice
+
+Size = Annotated[int, Field(ge=1, le=4096)]
+Count = Annotated[int, Field(ge=1)]
+Weight = Annotated[float, Field(ge=0)]
+Rate = Annotated[float, Field(ge=0, lt=1)]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+
+# These already mean something as columns of an input file or as arguments of `transfer`.
+RESERVED_NAMES = ("text", "reference", "decoding")
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_misspelt_keys(cls, values: Any) -> Any:
+        for key in values if isinstance(values, dict) else ():
+            if key not in cls.model_fields:
+                raise unknown_choice("key", str(key), cls.model_fields)
+        return values
+
+    @classmethod
+    def parse(cls, values: object) -> Self:
+        """The validated section. Refuses bad values with an `InputError` that gives the key's path."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            path = ".".join(map(str, first["loc"]))
+            cause = first.get("ctx", {}).get("error") or f"{first['msg']}, not {first['input']!r}."
+            if first["type"] == "missing":
+                cause = "It is required."
+            raise InputError(f"Bad setting{f' at {path}' if path else ''}: {cause}") from None
+
+
+class MiningConfig(Section):
+    """How a criterion picks examples. Thresholds are in its own unit; None takes its default."""
+
+    alike: float | None = None
+    unlike: float | None = None
+    positives: Annotated[int, Field(ge=1, le=64)] = 8
+    parser: Path | None = None
+
+
+class EncoderConfig(Section):
+    embedding_size: Size = 100
+    hidden_size: Size = 128
+
+
+class SubspaceConfig(Section):
+    size: Size = 16
+    encoder: EncoderConfig = EncoderConfig()
+    criterion: str = "none"
+    mining: MiningConfig = MiningConfig()
+    proximity: str = "cosine"
+    margin: Weight = 1.0
+    weight: Weight = 10.0
+    kl_weight: Weight = 0.3
+    negatives: Annotated[int, Field(ge=1, le=256)] = 4
+    negatives_from: Literal["random", "nearest", "mined"] = "random"
+    compare: Literal["means", "samples"] = "means"
+
+    @property
+    def polarized(self) -> bool:
+        return self.weight > 0 and self.criterion != "none"
+
+
+class TextConfig(Section):
+    lowercase: bool = True
+    vocabulary_size: Annotated[int, Field(ge=3, le=1_000_000)] = 20_000
+    min_count: Count = 2
+    max_words: Size = 100
+
+
+class DecoderConfig(Section):
+    embedding_size: Size = 100
+    hidden_size: Size = 128
+    dropout: Rate = 0.5
+    word_dropout: Rate = 0.0
+    max_words: Size = 30
+
+
+class TrainingConfig(Section):
+    epochs: Count = 30
+    max_steps: Count | None = None
+    max_minutes: Annotated[float, Field(gt=0)] | None = None
+    batch_size: Annotated[int, Field(ge=2, le=8192)] = 128
+    learning_rate: Annotated[float, Field(gt=0)] = 0.001
+    max_gradient_norm: Annotated[float, Field(gt=0)] = 5.0
+    kl_anneal_steps: Annotated[int, Field(ge=0)] = 5000
+    softmax_words: Count | None = 1024
+    precision: Literal["auto", "fp32", "bf16"] = "auto"
+    validate_every: Count = 500
+    dev_examples: Count = 2000
+    seed: Seed = 0
+
+
+class Config(Section):
+    """Everything that decides what a training run produces."""
+
+    subspaces: Annotated[dict[str, SubspaceConfig], Field(min_length=1)]
+    text: TextConfig = TextConfig()
+    decoder: DecoderConfig = DecoderConfig()
+    training: TrainingConfig = TrainingConfig()
+
+    @field_validator("subspaces")
+    @classmethod
+    def _check_names(cls, subspaces: dict[str, SubspaceConfig]) -> dict[str, SubspaceConfig]:
+        for name in subspaces:
+            if name.lower() in RESERVED_NAMES or not re.fullmatch(r"[^\W\d][\w-]*", name):
+                raise InputError(
+                    f"'{name}' cannot name a subspace. Use letters, digits, _ and -, starting with a "
+                    f"letter, and none of: {', '.join(RESERVED_NAMES)}."
+                )
+        return subspaces
+
+
+class Decoding(Section):
+    """How latent codes become text: greedily, unless `beam` or `temperature` says otherwise."""
+
+    beam: Annotated[int, Field(ge=1, le=64)] = 1
+    temperature: Weight = 0.0
+    top_p: Annotated[float, Field(gt=0, le=1)] = 1.0
+    sample_posterior: bool = False
+    max_words: Size | None = None
+    seed: Seed | None = None
+
+    @model_validator(mode="after")
+    def _one_method(self) -> Self:
+        if self.beam > 1 and self.temperature > 0:
+            raise InputError("Beam search does not sample. Give a beam or a temperature, not both.")
+        if self.top_p < 1 and self.temperature == 0:
+            raise InputError("top_p only acts on sampled decoding. Give a temperature above 0 too.")
+        return self

@@ -1,0 +1,5 @@
+# Needs neither labels nor trees.
+extends: paper-len
+subspaces:
+  semantics:
+    criterion: overlap

@@ -1,0 +1,5 @@
+# Word overlap stands in for entailment labels.
+extends: paper
+subspaces:
+  semantics:
+    criterion: overlap
