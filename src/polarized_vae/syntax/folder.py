@@ -1,0 +1,66 @@
+"""A parser's folder: a JSON description beside half-precision weights."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+from safetensors import SafetensorError
+from safetensors.torch import load, save
+
+from polarized_vae.errors import InputError
+from polarized_vae.syntax.network import Sizes, SpanNetwork
+from polarized_vae.syntax.spans import Chain
+
+BUNDLED = Path(__file__).parent / "english"
+DESCRIPTION, WEIGHTS = "parser.json", "parser.safetensors"
+
+
+class Description(BaseModel):
+    format_version: Literal[1]
+    sizes: Sizes
+    tags: list[str]
+    chains: list[Chain]
+    features: list[str]
+
+    def new_network(self) -> SpanNetwork:
+        return SpanNetwork(self.sizes, len(self.features), len(self.tags), len(self.chains))
+
+
+def read_folder(folder: Path) -> tuple[Description, SpanNetwork]:
+    mend = "Give a folder that `pvae parse --train` of this version wrote."
+    try:
+        description = Description.model_validate_json((folder / DESCRIPTION).read_bytes())
+        network = description.new_network()
+        network.load_state_dict(load((folder / WEIGHTS).read_bytes()))
+    except OSError as error:
+        raise InputError(f"{folder} is not a parser ({error}). {mend}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = ": ".join([*map(str, first["loc"]), first["msg"]])
+        raise InputError(f"Cannot use {folder / DESCRIPTION} ({cause}). {mend}") from None
+    except (SafetensorError, RuntimeError):
+        raise InputError(f"{folder / WEIGHTS} is damaged or belongs to another parser. {mend}") from None
+    return description, network
+
+
+def claim_folder(folder: Path, overwrite: bool) -> None:
+    """Make `folder`, refusing one that holds a parser unless told to overwrite it."""
+    if not overwrite and any((folder / name).exists() for name in (DESCRIPTION, WEIGHTS)):
+        raise InputError(f"{folder} already holds a parser. Choose another folder, or pass --overwrite.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise _unwritable(folder, error) from None
+
+
+def write_folder(folder: Path, description: Description, network: SpanNetwork) -> None:
+    weights = {name: tensor.half() for name, tensor in network.state_dict().items()}
+    try:
+        (folder / WEIGHTS).write_bytes(save(weights))
+        (folder / DESCRIPTION).write_text(description.model_dump_json() + "\n", encoding="utf-8")
+    except OSError as error:
+        raise _unwritable(folder, error) from None
+
+
+def _unwritable(folder: Path, error: OSError) -> InputError:
+    return InputError(f"Cannot write to {folder} ({error.strerror}). Choose a folder you can write to.")
