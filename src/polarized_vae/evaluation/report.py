@@ -1,0 +1,56 @@
+"""One HTML file that needs no network and runs no script."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from polarized_vae.errors import InputError
+from polarized_vae.evaluation.examples import Example
+from polarized_vae.evaluation.tables import result_tables
+
+REPORT_FILE = "report.html"
+
+
+def make_report_folder(folder: Path) -> None:
+    with _writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+
+
+def write_report(
+    folder: Path,
+    subject: str,
+    results: Mapping[str, Any],
+    plots: Mapping[str, str],
+    unpicked: list[Example],
+    worst: list[Example],
+) -> None:
+    templates = Environment(
+        loader=PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    page = templates.get_template("report.html.jinja").render(
+        subject=subject,
+        results=results,
+        tables=result_tables(results),
+        plots=plots,
+        unpicked=unpicked,
+        worst=worst,
+    )
+    with _writing(folder):
+        (folder / REPORT_FILE).write_text(page, encoding="utf-8")
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Cannot write the report in {folder}: {error.strerror}. Give a folder that you can write to."
+        ) from error

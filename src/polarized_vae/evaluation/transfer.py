@@ -1,0 +1,65 @@
+"""The paper's transfer scores: are outputs near `text` in words, and near the exemplar in structure?"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from polarized_vae.errors import InputError
+from polarized_vae.evaluation.alignment import require_aligned
+from polarized_vae.evaluation.bleu import bleu_from_sums, bleu_signature, bleu_statistics
+from polarized_vae.evaluation.bootstrap import interval, resampled_sums
+from polarized_vae.evaluation.tree_distances import ted_signature, tree_distances
+
+
+def score_transfer(
+    texts: Sequence[str],
+    exemplars: Sequence[str],
+    outputs: Sequence[str],
+    references: Sequence[str] | None = None,
+    *,
+    seed: int = 0,
+    resamples: int = 1000,
+) -> dict[str, Any]:
+    """BLEU and TED to both inputs and their differences, with 95% `intervals` and a `signature`.
+
+    Refuses columns of different lengths. An empty output has no n-grams and the tree `(ROOT)`.
+    """
+    require_aligned(texts, exemplars=exemplars, outputs=outputs, references=references)
+    if resamples < 1:
+        raise InputError(f"`resamples` is {resamples}, but an interval needs at least 1. The usual is 1000.")
+    statistics = {
+        "bleu_text": bleu_statistics(outputs, texts),
+        "bleu_syntax": bleu_statistics(outputs, exemplars),
+        "ted_text": tree_distances(outputs, texts),
+        "ted_syntax": tree_distances(outputs, exemplars),
+    }
+    if references is not None:
+        statistics["bleu_reference"] = bleu_statistics(outputs, references)
+
+    sums = {name: values.sum(axis=0, keepdims=True) for name, values in statistics.items()}
+    observed = _scores(sums, len(texts))
+    resampled = _scores(resampled_sums(statistics, resamples, seed), len(texts))
+    return {
+        **{name: float(score[0]) for name, score in observed.items()},
+        "intervals": {name: interval(scores) for name, scores in resampled.items()},
+        "signature": f"BLEU|{bleu_signature()} TED|{ted_signature()} "
+        f"bootstrap|pairs:{len(texts)}|resamples:{resamples}|seed:{seed}",
+    }
+
+
+def delta_gm(delta_bleu: np.ndarray, delta_ted: np.ndarray) -> np.ndarray:
+    """The geometric mean of the two differences, and 0 unless both are positive."""
+    return np.sqrt(np.maximum(delta_bleu, 0) * np.maximum(delta_ted, 0))
+
+
+def _scores(sums: Mapping[str, np.ndarray], pairs: int) -> dict[str, np.ndarray]:
+    """Every score [corpora], from statistics summed over each corpus."""
+    scores = {
+        name: bleu_from_sums(total) if name.startswith("bleu") else total / pairs
+        for name, total in sums.items()
+    }
+    scores["delta_bleu"] = scores["bleu_text"] - scores["bleu_syntax"]
+    scores["delta_ted"] = scores["ted_text"] - scores["ted_syntax"]
+    scores["delta_gm"] = delta_gm(scores["delta_bleu"], scores["delta_ted"])
+    return scores
