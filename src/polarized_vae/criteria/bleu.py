@@ -24,7 +24,7 @@ class Bleu:
             task = slice(start, start + _PAIRS_PER_TASK)
             return _paired(self._ngrams.offsets, self._ngrams.indices, self._lengths, left[task], right[task])
 
-        with ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as pool:  # type: ignore[attr-defined]
+        with ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as pool:
             return np.concatenate(list(pool.map(score, range(0, max(len(left), 1), _PAIRS_PER_TASK))))
 
     def crossed(self, anchors: np.ndarray, candidates: np.ndarray) -> np.ndarray:

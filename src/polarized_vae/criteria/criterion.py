@@ -60,6 +60,9 @@ class ThresholdCriterion(Criterion):
                 f"{'below' if self._is_distance else 'above'} mining.unlike ({self.unlike:g}). Set both."
             )
 
+    def content(self) -> tuple[object, ...]:
+        return (self.alike,)  # which may be a default, and so is not among the settings
+
     def why_no_positives(self) -> str:
         side, change = ("less", "Raise") if self._is_distance else ("more", "Lower")
         return (

@@ -11,7 +11,7 @@ ORDERS = 4  # an n-gram's two lowest bits hold n - 1
 def ngrams_of(sequences: IndexLists) -> IndexLists:
     """Each sequence's n-grams for n up to 4, sorted.
 
-    A repeat within a sequence gets a hash of its own, so the intersection of two lists is BLEU's clipped count.
+    A repeat within a sequence gets its own hash, so two lists intersect in BLEU's clipped count.
     """
     counts = np.maximum(sequences.counts[:, None] - np.arange(ORDERS), 0).sum(axis=1)
     offsets = np.concatenate([[0], np.cumsum(counts)])

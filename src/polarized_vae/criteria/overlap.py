@@ -21,7 +21,7 @@ _WINDOW = 4
 
 
 class Overlap(ThresholdCriterion):
-    default_alike = 25
+    default_alike = 20
     default_unlike = 10
     measure = "BLEU"
 

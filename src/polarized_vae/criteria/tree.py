@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -53,7 +54,7 @@ class TreeShape(ThresholdCriterion):
         return parse_cached(self.corpus.examples, self.settings.parser)
 
     def content(self) -> tuple[object, ...]:
-        return (self.brackets,)
+        return (*super().content(), self.brackets)
 
     def search(self, variants: np.ndarray, rng: np.random.Generator) -> Arrays:
         shapes = group_ids(_WORD.sub("_", tree) for tree in self.brackets)
@@ -99,7 +100,7 @@ def _read(brackets: list[str]) -> tuple[Forest, IndexLists]:
 def _strings(labels: IndexLists) -> np.ndarray:
     """Each list as a string with a character a label, which is what rapidfuzz is fastest on."""
     joined, offsets = "".join(map(chr, labels.indices.tolist())), labels.offsets.tolist()
-    return np.array([joined[start:stop] for start, stop in zip(offsets, offsets[1:], strict=False)], object)
+    return np.array([joined[start:stop] for start, stop in pairwise(offsets)], object)
 
 
 def _shortlist(labels: IndexLists, width: int, reach: float, rng: np.random.Generator) -> Shortlist:

@@ -13,6 +13,10 @@ logger = logging.getLogger(__name__)
 
 HEADER_SEARCH = 20  # lines
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_KEPT_QUOTES = (
+    "%s, line %d: quotation marks round a tab-separated field are kept as part of its text. "
+    "If a spreadsheet added them, save the file as CSV."
+)
 
 Records = Iterator[tuple[int, list[str]]]  # line number, cells
 
@@ -31,7 +35,7 @@ def read_delimited(name: str, lines: Iterator[str], delimiters: str, expected: C
     body = chain(head[skipped:], lines)
     # Tab-separated corpora quote nothing, so a quotation mark there is part of a sentence.
     if delimiter == "\t" and not head[skipped].startswith('"'):
-        records = _split_at_tabs(body, start)
+        records = _split_at_tabs(name, body, start)
     else:
         records = _split_csv(name, body, start, delimiter)
     header = [column_key(cell) for cell in next(records)[1]]
@@ -58,16 +62,18 @@ def _find_header(head: list[str], delimiters: str, expected: Collection[str]) ->
     return 0, max(delimiters, key=lambda delimiter: len(_filled_cells(head[0], delimiter)))
 
 
-def _split_at_tabs(lines: Iterator[str], start: int) -> Records:
+def _split_at_tabs(name: str, lines: Iterator[str], start: int) -> Records:
+    warned = False
     for number, line in enumerate(lines, start):
         cells = line.split("\t")
-        yield number, [_unescape(cell.strip()) for cell in cells] if '""' in line else cells
-
-
-def _unescape(cell: str) -> str:
-    """Undo a spreadsheet's quoting where it is unmistakable: the marks inside it are doubled."""
-    quoted = _QUOTED.fullmatch(cell)
-    return quoted[1].replace('""', '"') if quoted and '""' in cell else cell
+        for index, cell in enumerate(cells if '"' in line else ()):
+            quoted = _QUOTED.fullmatch(cell.strip())
+            if quoted and '""' in quoted[0]:  # doubled marks are a spreadsheet's, unmistakably
+                cells[index] = quoted[1].replace('""', '"')
+            elif quoted and not warned:
+                warned = True
+                logger.warning(_KEPT_QUOTES, name, number)
+        yield number, cells
 
 
 def _split_csv(name: str, lines: Iterator[str], start: int, delimiter: str) -> Records:

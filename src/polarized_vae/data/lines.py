@@ -30,8 +30,9 @@ def read_lines(path: Path | None, encoding: str) -> Iterator[str]:
         with ExitStack() as stack:
             stream = _open(path, encoding, stack)
             for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_LENGTH + 1), ""), start=1):
-                if "\0" in line:  # valid UTF-8, but a sign of UTF-16 or of binary data
-                    raise UnicodeError
+                if "\0" in line:
+                    mend = "Delete it or, if the file is UTF-16, say so with --encoding."
+                    raise broken_line(name, number, f"it holds a NUL character. {mend}")
                 if len(line) > MAX_LINE_LENGTH and not line.endswith("\n"):
                     limit = (
                         f"over the limit of {MAX_LINE_LENGTH:,} characters. Put each example on its own line."

@@ -1,0 +1,31 @@
+"""`pvae inspect`."""
+
+import json
+from dataclasses import asdict
+
+from polarized_vae.cli import options
+
+
+def inspect(
+    data: options.Data,
+    recipe: options.Recipe = None,
+    config: options.ConfigFile = None,
+    subspace: options.Subspaces = None,
+    settings: options.Settings = None,
+    dev: options.Dev = None,
+    exclude: options.Exclude = None,
+    text_column: options.TextColumn = None,
+    encoding: options.Encoding = options.UTF8,
+    as_json: options.Json = False,
+) -> None:
+    """Show what is read from the data, and the positives and negatives that each criterion finds."""
+    from polarized_vae.criteria.inspection import inspect_corpus
+    from polarized_vae.data import read_corpus, read_sentences
+    from polarized_vae.recipes import resolve_config
+
+    subspaces = resolve_config(recipe=recipe, file=config, subspaces=subspace, settings=settings).subspaces
+    corpus = read_corpus(data, text_column=text_column, encoding=encoding)
+    held_out_files = [path for path in (dev, *(exclude or ())) if path]
+    held_out = read_sentences(held_out_files, text_column=text_column, encoding=encoding)
+    found = inspect_corpus(corpus, subspaces, held_out)
+    print(json.dumps(asdict(found)) if as_json else "\n".join(found.lines()))

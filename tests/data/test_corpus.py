@@ -1,0 +1,20 @@
+from polarized_vae.data import Corpus, Pairs
+
+
+def test_from_texts_keeps_distinct_texts_in_order():
+    assert Corpus.from_texts(["b", " a ", "", "b", "a"]).examples == ["b", "a"]
+
+
+def test_select_reindexes_columns_and_pairs():
+    corpus = Corpus(list("abcd"), {"n": ["0", "1", None, "3"]}, Pairs.of([0, 2, 1], [3, 3, 2], list("xyz")))
+    chosen = corpus.select([3, 2, 0])
+    assert chosen.examples == list("dca")
+    assert chosen.columns == {"n": ["3", None, "0"]}
+    pairs = list(zip(chosen.pairs.left, chosen.pairs.right, chosen.pairs.labels, strict=True))
+    assert pairs == [(2, 0, "x"), (1, 0, "y")]
+
+
+def test_without_ignores_case_spacing_and_a_final_stop_only():
+    corpus = Corpus.from_texts(["It isn't red.", "it is n't  red", "It isn't red?", "It is red."])
+    assert corpus.without(["IT ISN'T RED ."]).examples == ["It isn't red?", "It is red."]
+    assert len(corpus.without(corpus.examples)) == 0

@@ -1,0 +1,152 @@
+import gzip
+import json
+
+import pytest
+
+from polarized_vae.data import read_corpus, read_sentences
+from polarized_vae.data.lines import MAX_LINE_LENGTH
+from polarized_vae.errors import InputError
+
+TEXTS = ["NA", "007", '"Stop," she said.', "Zoë sings; Åke hums."]
+CSV = 'text,mood\nNA,a\n007,b\n"""Stop,"" she said.",c\nZoë sings; Åke hums.,d\n'
+TSV = "text\tmood\n" + "".join(f"{text}\t{mood}\n" for text, mood in zip(TEXTS, "abcd", strict=True))
+JSON_LINES = "".join(json.dumps({"text": t, "mood": m}) + "\n" for t, m in zip(TEXTS, "abcd", strict=True))
+NLI_COLUMNS = ["gold_label", "sentence1_parse", "sentence2_parse", "sentence1", "sentence2", "label2"]
+NLI_ROWS = [
+    ["entailment", "(X (A a))", "(X (B b))", '"Hello, says a baker.', "A baker talks.", ""],
+    ["-", "(X (A a))", "(X (C c))", '"Hello, says a baker.', "A baker is glad.", ""],
+    ["contradiction", "(X (A a))", "(X (D d))", '"Hello, says a baker.', 'Nobody says "hello"', ""],
+]
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        data = content.encode() if isinstance(content, str) else content
+        (tmp_path / name).write_bytes(data)
+        return tmp_path / name
+
+    return write
+
+
+SAVED_FORMS = {
+    "clean.csv": CSV,
+    "clean.tsv": TSV,
+    "clean.jsonl": JSON_LINES,
+    "table.txt": TSV,
+    "packed.csv.gz": gzip.compress(CSV.encode()),
+    "UPPER.JSONL.GZ": gzip.compress(JSON_LINES.encode()),
+    "bom.csv": "\ufeff" + CSV,
+    "crlf.tsv": TSV.replace("\n", "\r\n"),
+    "cr.csv": CSV.replace("\n", "\r"),
+    "blank-rows.csv": "\n" + CSV.replace("\n", "\n,\n\n"),
+    "title.csv": "Moods, by week\n\n" + CSV,
+    "header-case.csv": CSV.replace("text,mood", " Text , MOOD"),
+    "key-case.jsonl": JSON_LINES.replace('"text"', '"Text"'),
+    "trailing-commas.csv": CSV.replace("\n", ",,\n"),
+    "semicolons.csv": 'text;mood\nNA;a\n007;b\n"""Stop,"" she said.";c\n"Zoë sings; Åke hums.";d\n',
+    "spreadsheet.tsv": TSV.replace('"Stop," she said.', '"""Stop,"" she said."'),
+}
+
+
+@pytest.mark.parametrize("name", SAVED_FORMS)
+def test_files_as_people_save_them_give_the_same_corpus(write, name):
+    corpus = read_corpus([write(name, SAVED_FORMS[name])])
+    assert corpus.examples == TEXTS
+    assert corpus.columns == {"mood": list("abcd")}
+
+
+def test_plain_text_is_a_sentence_a_line_without_blanks_or_repeats(write):
+    assert read_corpus([write("a.txt", "text\n\n" + "\n".join(TEXTS * 2))]).examples == ["text", *TEXTS]
+
+
+@pytest.mark.parametrize("name", ["nli.jsonl", "nli.txt"])
+def test_both_forms_of_snli_give_sentences_trees_and_labelled_pairs(write, name):
+    lines = ["\t".join(row) for row in [NLI_COLUMNS, *NLI_ROWS]]
+    if name.endswith(".jsonl"):
+        records = [dict(zip(NLI_COLUMNS, row, strict=True)) for row in NLI_ROWS]
+        lines = [json.dumps({"annotator_labels": ["neutral"], **record}) for record in records]
+    corpus = read_corpus([write(name, "\n".join(lines))])
+    assert corpus.examples == [NLI_ROWS[0][3], *(row[4] for row in NLI_ROWS)]
+    assert corpus.columns == {"tree": ["(X (A a))", "(X (B b))", "(X (C c))", "(X (D d))"]}
+    pairs = list(zip(corpus.pairs.left, corpus.pairs.right, corpus.pairs.labels, strict=True))
+    assert pairs == [(0, 1, "entailment"), (0, 3, "contradiction")]
+
+
+def test_files_merge_and_a_later_row_fills_a_missing_value(write):
+    corpus = read_corpus([write("a.txt", "one\ntwo\n"), write("b.csv", "text,stars\ntwo,5\nsix,\ntwo,1\n")])
+    assert corpus.examples == ["one", "two", "six"]
+    assert corpus.columns == {"stars": [None, "5", None]}
+
+
+def test_text_column_picks_the_column(write):
+    corpus = read_corpus([write("a.csv", "text,Review\nx,Good soup.\n")], text_column="REVIEW")
+    assert (corpus.examples, corpus.columns) == (["Good soup."], {"text": ["x"]})
+
+
+def test_json_numbers_stay_as_typed(write):
+    assert read_corpus([write("a.jsonl", '{"text": 1.50}')]).examples == ["1.50"]
+
+
+def test_a_named_encoding_is_used(write):
+    assert read_corpus([write("a.csv", CSV.encode("cp1252"))], encoding="cp1252").examples == TEXTS
+
+
+def test_skipped_titles_and_rows_without_text_are_reported(write, caplog):
+    assert len(read_corpus([write("a.csv", "Moods\ntext,mood\nfine,a\n,b\n,c\n")])) == 1
+    assert "header is on line 2" in caplog.text
+    assert "2 of its rows, first on line 4" in caplog.text
+
+
+def test_quotation_marks_round_a_tab_separated_field_are_kept_with_a_warning(write, caplog):
+    assert read_corpus([write("a.tsv", 'text\tmood\n"Well, no."\ta\n')]).examples == ['"Well, no."']
+    assert "line 2: quotation marks" in caplog.text
+
+
+def test_a_file_of_transfers_gives_all_its_sentences(write):
+    path = write("a.tsv", "text\tsyntax\treference\tid\na\tb\tc\t1\nd\ta\te\t2\n")
+    assert read_sentences([path], text_column="review") == list("abcde")
+
+
+REFUSED = {
+    "empty.txt": ("\n \n", "is empty"),
+    "empty.csv": ("", "is empty"),
+    "empty.jsonl": ("\n", "is empty"),
+    "header-only.csv": ("text,mood\n", "is empty"),
+    "other-columns.csv": ("review;stars\nfine;5\n", "'review', 'stars'.*--text-column"),
+    "twice.csv": ("text,Text\na,b\n", "line 1.*'text' twice"),
+    "long-row.csv": ('text,mood\n"two\nlines",a\nwell, fine,b\n', "line 4.*quotation marks"),
+    "short-row.tsv": ("Title\ntext\tmood\nfine\n", "line 3.*2 fields and this row 1"),
+    "open-quote.csv": ('text,mood\nfine,a\n"Stop,b\nfine,c\n', "line 3.*quotation mark"),
+    "cut.jsonl": ('{"text": "a"}\n\n{"text": "b', "line 3.*not valid JSON"),
+    "list.jsonl": ('["a"]', "line 1.*not a JSON object"),
+    "key-gone.jsonl": ('{"text": "a"}\n{"txt": "b"}', "line 2.*'text'"),
+    "surrogate.jsonl": ('{"text": "\\ud83d"}', "line 1.*half of a character"),
+    "latin.csv": (CSV.encode("cp1252"), "--encoding"),
+    "wide.txt": ("plain".encode("utf-16-le"), "--encoding"),
+    "long-line.txt": ("a\n" + "b" * (MAX_LINE_LENGTH + 1), "line 2.*100,000"),
+    "cut.txt.gz": (gzip.compress(CSV.encode())[:-12], "not a whole gzip file"),
+    "book.xlsx": (b"PK", "as CSV"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_bad_file_is_refused_with_its_name_and_the_cause(write, name):
+    content, message = REFUSED[name]
+    with pytest.raises(InputError, match=f"{name}.*{message}"):
+        read_corpus([write(name, content)])
+
+
+def test_a_missing_file_a_folder_and_an_unknown_encoding_are_refused(tmp_path, write):
+    with pytest.raises(InputError, match="does not exist"):
+        read_corpus([tmp_path / "gone.csv"])
+    with pytest.raises(InputError, match="is a folder"):
+        read_corpus([tmp_path])
+    with pytest.raises(InputError, match="Unknown encoding 'utf-9'"):
+        read_corpus([write("a.txt", "a")], encoding="utf-9")
+
+
+def test_snli_dev_has_its_published_number_of_labelled_pairs(corpora):
+    corpus = read_corpus([corpora / "snli" / "snli_1.0_dev.jsonl.gz"])
+    assert len(corpus.pairs) == 9842
+    assert all(corpus.columns["tree"])
