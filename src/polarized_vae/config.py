@@ -14,8 +14,8 @@ Weight = Annotated[float, Field(ge=0)]
 Rate = Annotated[float, Field(ge=0, lt=1)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
-# These already mean something as columns of an input file or as arguments of `transfer`.
-RESERVED_NAMES = ("text", "reference", "decoding")
+# These already mean something as columns, as JSON keys or as arguments of `transfer`.
+RESERVED_NAMES = ("text", "reference", "output", "decoding")
 
 
 class Section(BaseModel):

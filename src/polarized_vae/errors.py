@@ -22,3 +22,8 @@ class ExampleError(InputError):
     def __init__(self, index: int, fault: str) -> None:
         super().__init__(f"Example {index + 1} {fault}")
         self.index, self.fault = index, fault
+
+
+def require_at_least(least: int, name: str, value: int) -> None:
+    if value < least:
+        raise InputError(f"{name} is {value}. Give {least} or more.")

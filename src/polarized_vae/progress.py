@@ -1,5 +1,6 @@
-"""Progress bars on standard error."""
+"""Progress bars and messages on standard error."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -20,7 +21,31 @@ def progress(description: str, total: float | None) -> Iterator[Callable[[float]
         redirect_stdout=False,
         refresh_per_second=2,
         speed_estimate_period=120,
-        disable=not console.is_terminal,
+        disable=not console.is_terminal or not logging.getLogger("polarized_vae").isEnabledFor(logging.INFO),
     ) as bar:
         task = bar.add_task(description, total=total)
         yield lambda amount: bar.advance(task, amount)
+
+
+class _ConsoleHandler(logging.Handler):
+    """Writes above a running progress bar."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno >= logging.WARNING:
+            console.print(f"Warning: {record.getMessage()}", style="yellow")
+        else:
+            console.print(record.getMessage())
+
+
+@contextmanager
+def narrated(verbose: bool = True) -> Iterator[None]:
+    """Show the library's warnings, and with `verbose` its progress too, whatever logging is set up."""
+    logger = logging.getLogger("polarized_vae")
+    before = logger.level, logger.handlers, logger.propagate
+    logger.setLevel(logging.INFO if verbose else logging.WARNING)
+    logger.handlers, logger.propagate = [_ConsoleHandler()], False
+    try:
+        yield
+    finally:
+        level, logger.handlers, logger.propagate = before
+        logger.setLevel(level)

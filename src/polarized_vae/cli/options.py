@@ -5,10 +5,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-Data = Annotated[list[Path], Argument(help="SNLI, CSV, TSV, JSON Lines or a sentence a line; may be gzipped.")]
+Data = Annotated[
+    list[Path], Argument(help="SNLI, CSV, TSV, JSON Lines or a sentence a line; may be gzipped.")
+]
 Recipe = Annotated[
     str | None,
-    Option("--recipe", metavar="NAME", help="paper (the default), paper-wo, paper-len, paper-wo-len, standard."),
+    Option(
+        "--recipe", metavar="NAME", help="paper (the default), paper-wo, paper-len, paper-wo-len, standard."
+    ),
 ]
 ConfigFile = Annotated[Path | None, Option("--config", metavar="FILE", help="Settings as YAML.")]
 Subspaces = Annotated[
@@ -23,10 +27,14 @@ Dev = Annotated[Path | None, Option("--dev", metavar="FILE", help="Validation da
 Exclude = Annotated[
     list[Path] | None, Option("--exclude", metavar="FILE", help="Sentences to leave out of training.")
 ]
-TextColumn = Annotated[str | None, Option("--text-column", metavar="NAME", help="The column that holds the text.")]
+TextColumn = Annotated[
+    str | None, Option("--text-column", metavar="NAME", help="The column that holds the text.")
+]
 Encoding = Annotated[str, Option("--encoding", metavar="NAME", help="Encoding of the input files.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
-Device = Annotated[str, Option("--device", metavar="NAME", help="auto (CUDA, then MPS, then CPU), cpu, cuda, mps.")]
+Device = Annotated[
+    str, Option("--device", metavar="NAME", help="auto (CUDA, then MPS, then CPU), cpu, cuda, mps.")
+]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace a model that is already in --out.")]
 
 Model = Annotated[str, Option("--model", metavar="DIR", help="A model folder, or a Hugging Face Hub id.")]
@@ -35,9 +43,12 @@ Input = Annotated[Path | None, Option("--input", metavar="FILE", help="A table, 
 
 _DECODING = "Decoding"
 Beam = Annotated[int, Option("--beam", help="Beam width; 1 is greedy.", rich_help_panel=_DECODING)]
-Temperature = Annotated[float, Option("--temperature", help="Above 0, sample each word.", rich_help_panel=_DECODING)]
+Temperature = Annotated[
+    float, Option("--temperature", help="Above 0, sample each word.", rich_help_panel=_DECODING)
+]
 TopP = Annotated[
-    float, Option("--top-p", help="Sample among the likeliest words with this mass.", rich_help_panel=_DECODING)
+    float,
+    Option("--top-p", help="Sample among the likeliest words with this mass.", rich_help_panel=_DECODING),
 ]
 SamplePosterior = Annotated[
     bool, Option("--sample-posterior", help="Draw codes instead of taking means.", rich_help_panel=_DECODING)

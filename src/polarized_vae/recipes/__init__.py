@@ -27,7 +27,9 @@ def resolve_config(
 ) -> Config:
     """A recipe or a YAML file, then `subspaces` (NAME=CRITERION), then `settings` (DOTTED.KEY=VALUE)."""
     if recipe and file:
-        raise InputError(f"Give a recipe or a configuration file, not both. {file} can say 'extends: {recipe}'.")
+        raise InputError(
+            f"Give a recipe or a configuration file, not both. {file} can say 'extends: {recipe}'."
+        )
     values = _read(file) if file else _recipe(recipe or DEFAULT_RECIPE)
     if subspaces:
         criteria = subspaces if isinstance(subspaces, Mapping) else assignments(subspaces, "NAME=CRITERION")

@@ -1,0 +1,3 @@
+from polarized_vae.cli import main
+
+main()

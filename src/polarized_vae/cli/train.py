@@ -1,0 +1,51 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from polarized_vae.cli import options
+
+
+def train(
+    data: options.Data,
+    out: Annotated[Path, Option(metavar="DIR", help="Folder for the model, its metrics and a checkpoint.")],
+    recipe: options.Recipe = None,
+    config: options.ConfigFile = None,
+    subspaces: options.Subspaces = None,
+    settings: options.Settings = None,
+    dev: options.Dev = None,
+    exclude: options.Exclude = None,
+    max_steps: Annotated[
+        int | None, Option(help="Train this many steps, in place of the recipe's epochs.")
+    ] = None,
+    max_minutes: Annotated[float | None, Option(help="Stop after this long, not counting mining.")] = None,
+    seed: options.Seed = None,
+    device: options.Device = "auto",
+    resume: Annotated[
+        bool, Option("--resume", help="Go on from the checkpoint in --out, if it has one.")
+    ] = False,
+    overwrite: options.Overwrite = False,
+    text_column: options.TextColumn = None,
+    encoding: options.Encoding = options.UTF8,
+) -> None:
+    """Train a model, and keep the one that does best on dev."""
+    import polarized_vae
+
+    polarized_vae.train(
+        data,
+        recipe=recipe,
+        config=config,
+        subspaces=subspaces,
+        settings=settings,
+        dev=dev,
+        exclude=exclude or None,
+        out=out,
+        max_steps=max_steps,
+        max_minutes=max_minutes,
+        seed=seed,
+        device=device,
+        resume=resume,
+        overwrite=overwrite,
+        text_column=text_column,
+        encoding=encoding,
+    )

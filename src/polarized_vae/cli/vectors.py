@@ -1,0 +1,90 @@
+"""The commands that read a subspace."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+import polarized_vae
+from polarized_vae.cli import options
+from polarized_vae.cli.streams import answer_rows, input_rows, print_json, typed_live
+from polarized_vae.errors import unknown_choice
+
+if TYPE_CHECKING:
+    from polarized_vae.data import Row
+
+_DECIMALS = 6
+
+
+def encode(
+    model: options.Model,
+    texts: options.Texts = None,
+    input_file: options.Input = None,
+    subspaces: Annotated[
+        list[str] | None, Option("--subspace", metavar="NAME", help="Only this subspace. Repeatable.")
+    ] = None,
+    as_json: options.Json = False,
+    device: options.Device = "auto",
+    encoding: options.Encoding = options.UTF8,
+) -> None:
+    """Print each text's posterior means: numbers between spaces, and subspaces between tabs."""
+    vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
+    names = subspaces or vae.subspaces
+    for name in set(names) - set(vae.subspaces):
+        raise unknown_choice("subspace", name, vae.subspaces)
+
+    def work(rows: list["Row"]) -> Iterator[dict[str, Any]]:
+        texts = [row.values["text"] for row in rows]
+        means = vae.encode(texts)
+        vectors = {name: means[name].astype(float).round(_DECIMALS).tolist() for name in names}
+        return (
+            {"text": text} | {name: vectors[name][index] if text.strip() else None for name in names}
+            for index, text in enumerate(texts)
+        )
+
+    for result in answer_rows(work, input_rows(texts, input_file, encoding), typed_live(texts, input_file)):
+        if as_json:
+            print_json(result)
+        else:
+            print(
+                "\t".join(
+                    json.dumps(result[name], separators=(" ", ""))[1:-1] for name in names if result[name]
+                )
+            )
+
+
+def search(
+    model: options.Model,
+    data: Annotated[list[Path], Option(metavar="FILE", help="The texts to search among. Repeatable.")],
+    subspace: Annotated[str, Option(metavar="NAME", help="The respect in which they should be alike.")],
+    texts: options.Texts = None,
+    input_file: options.Input = None,
+    count: Annotated[int, Option("--count", "-n", min=1, max=1000, help="Neighbours for each text.")] = 5,
+    as_json: options.Json = False,
+    device: options.Device = "auto",
+    text_column: options.TextColumn = None,
+    encoding: options.Encoding = options.UTF8,
+) -> None:
+    """Print each text's nearest neighbours in one subspace, nearest first, between tabs."""
+    from polarized_vae.data import read_corpus
+
+    vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
+    index = vae.index(
+        read_corpus(data, text_column=text_column, encoding=encoding).examples, subspace=subspace
+    )
+
+    def work(rows: list["Row"]) -> Iterator[tuple[str, list[Any]]]:
+        queries = [row.values["text"] for row in rows]
+        return zip(queries, index.search(queries, count=count), strict=True)
+
+    for query, hits in answer_rows(
+        work, input_rows(texts, input_file, encoding), typed_live(texts, input_file)
+    ):
+        if as_json:
+            print_json(
+                {"text": query, "neighbours": [{"text": hit.text, "distance": hit.distance} for hit in hits]}
+            )
+        else:
+            print("\t".join(" ".join(hit.text.split()) for hit in hits))

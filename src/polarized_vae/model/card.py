@@ -1,0 +1,26 @@
+"""The model card, in the form that the Hugging Face Hub shows."""
+
+from polarized_vae.config import Config
+
+
+def model_card(config: Config, vocabulary_size: int) -> str:
+    rows = "\n".join(
+        f"| {name} | {subspace.size} | {subspace.criterion} | {subspace.proximity} | {subspace.weight:g} |"
+        for name, subspace in config.subspaces.items()
+    )
+    return f"""---
+library_name: polarized-vae
+---
+# Polarized-VAE
+
+A variational autoencoder with a latent subspace for each respect in which examples are alike
+(Balasubramanian et al. 2021). Open it with `PolarizedVAE.from_pretrained(FOLDER)` or `--model FOLDER`.
+
+| subspace | size | criterion | proximity | weight |
+|---|---|---|---|---|
+{rows}
+
+It knows {vocabulary_size:,} words, reads sentences of up to {config.text.max_words} and writes up to
+{config.decoder.max_words}. `config.json` holds every setting. The model repeats the habits and biases of
+its training data: name that data and its licence here before you share it.
+"""

@@ -1,0 +1,24 @@
+"""Embeddings and LSTMs, initialised so that the first steps of training already learn."""
+
+import torch
+from torch import nn
+
+EMBEDDING_SCALE = 0.3
+
+
+def word_embedding(words: int, size: int) -> nn.Embedding:
+    embedding = nn.Embedding(words, size)
+    nn.init.normal_(embedding.weight, std=EMBEDDING_SCALE)
+    return embedding
+
+
+def remembering_lstm(input_size: int, hidden_size: int, *, bidirectional: bool) -> nn.LSTM:
+    """An LSTM whose forget gates start open, so that a sentence's first words reach its last state."""
+    lstm = nn.LSTM(input_size, hidden_size, bidirectional=bidirectional)
+    with torch.no_grad():
+        for name, parameter in lstm.named_parameters():
+            if name.startswith("weight_ih"):
+                parameter.normal_(std=input_size**-0.5)
+            elif name.startswith("bias_ih"):
+                parameter[hidden_size : 2 * hidden_size] += 1
+    return lstm

@@ -1,0 +1,105 @@
+"""The element-wise half of an LSTM step, fused into one pass over memory. Gates are in torch's order."""
+
+import numpy as np
+from numba import njit, prange
+
+# No flag that lets the compiler assume away NaN: a diverged run must still be seen to diverge.
+_FAST = {"contract", "reassoc", "nsz", "arcp"}
+_kernel = njit(parallel=True, fastmath=_FAST, error_model="numpy", cache=True)
+_inline = njit(inline="always", fastmath=_FAST, error_model="numpy")
+
+f32 = np.float32
+_ONE, _HALF = f32(1), f32(0.5)
+_SATURATED = f32(7.2)  # where the approximant below reaches 1
+
+
+@_inline
+def _tanh(x: np.float32) -> np.float32:
+    """Lambert's continued fraction, cut at its tenth term. Unlike libm's tanh, it vectorises."""
+    x = _SATURATED if x > _SATURATED else x
+    x = -_SATURATED if x < -_SATURATED else x
+    s = x * x
+    above = f32(654729075) + s * (f32(91891800) + s * (f32(2837835) + s * (f32(25740) + s * f32(55))))
+    below = f32(654729075) + s * (
+        f32(310134825) + s * (f32(18918900) + s * (f32(315315) + s * (f32(1485) + s)))
+    )
+    return x * above / below
+
+
+@_kernel
+def forward_step(
+    recurrent: np.ndarray,  # [directions, rows, 4 hidden] the last hidden state, projected
+    inputs: np.ndarray,  # [directions, distinct, 4 hidden]
+    tokens: np.ndarray,  # [directions, tokens] rows of `inputs`
+    gates: np.ndarray,  # [directions, tokens, 4 hidden] written
+    cells: np.ndarray,  # [directions, tokens, hidden] written
+    hidden: np.ndarray,  # [directions, tokens, hidden] written
+    start: int,  # this step's first token
+    before: int,  # the last step's first token; equal to `start` at the first step
+) -> None:
+    directions, rows, _ = recurrent.shape
+    size = hidden.shape[2]
+    for task in prange(directions * rows):
+        d, row = np.int64(task) // rows, np.int64(task) % rows
+        source, word, gate = recurrent[d, row], inputs[d, tokens[d, start + row]], gates[d, start + row]
+        i, f, g, o = gate[:size], gate[size : 2 * size], gate[2 * size : 3 * size], gate[3 * size :]
+        cell, state, old = cells[d, start + row], hidden[d, start + row], cells[d, before + row]
+        for k in range(4 * size):
+            gate[k] = _HALF * (source[k] + word[k])
+        for k in range(size):
+            g[k] += g[k]
+        for k in range(4 * size):
+            gate[k] = _HALF + _HALF * _tanh(gate[k])  # sigmoid(x) = (1 + tanh(x / 2)) / 2
+        for k in range(size):
+            g[k] += g[k] - _ONE
+            cell[k] = i[k] * g[k]
+        if before != start:
+            for k in range(size):
+                cell[k] += f[k] * old[k]
+        for k in range(size):
+            state[k] = o[k] * _tanh(cell[k])
+
+
+@_kernel
+def backward_step(
+    from_later: np.ndarray,  # [directions, later rows, hidden] gradient through the next step
+    from_above: np.ndarray,  # [directions, tokens, hidden] gradient of the outputs
+    cell_gradients: np.ndarray,  # [directions, all rows, hidden] carried from step to step
+    gates: np.ndarray,  # activations on entry, their inputs' gradients on return
+    cells: np.ndarray,
+    rows: int,
+    start: int,
+    before: int,
+) -> None:
+    directions, _, size = cells.shape
+    has_past = _ONE if before != start else f32(0)
+    for task in prange(directions * rows):
+        d, row = np.int64(task) // rows, np.int64(task) % rows
+        gate, carried, above = gates[d, start + row], cell_gradients[d, row], from_above[d, start + row]
+        i, f, g, o = gate[:size], gate[size : 2 * size], gate[2 * size : 3 * size], gate[3 * size :]
+        cell, old = cells[d, start + row], cells[d, before + row]
+        continues = row < from_later.shape[1]
+        later = from_later[d, row] if continues else above
+        share = _ONE if continues else f32(0)
+        for k in range(size):
+            state, squashed, out = above[k] + share * later[k], _tanh(cell[k]), o[k]
+            carried[k] += state * out * (_ONE - squashed * squashed)
+            o[k] = state * squashed * out * (_ONE - out)
+        for k in range(size):
+            gradient, admitted, candidate = carried[k], i[k], g[k]
+            i[k] = gradient * candidate * admitted * (_ONE - admitted)
+            g[k] = gradient * admitted * (_ONE - candidate * candidate)
+        for k in range(size):
+            gradient, kept = carried[k], f[k]
+            f[k] = has_past * gradient * old[k] * kept * (_ONE - kept)
+            carried[k] = gradient * kept
+
+
+@_kernel
+def sum_by_token(values: np.ndarray, tokens: np.ndarray, sums: np.ndarray) -> None:
+    """sums[d, tokens[d, t]] += values[d, t], in a fixed order."""
+    for d in prange(values.shape[0]):
+        for t in range(values.shape[1]):
+            total, value = sums[d, tokens[d, t]], values[d, t]
+            for k in range(values.shape[2]):
+                total[k] += value[k]

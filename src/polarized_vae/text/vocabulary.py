@@ -1,0 +1,84 @@
+"""Text to word ids and back."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Self
+
+from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
+
+from polarized_vae.config import TextConfig
+from polarized_vae.errors import InputError
+from polarized_vae.text.sequences import BOUNDARY, UNKNOWN, Sequences
+from polarized_vae.text.words import WORD_PATTERN, join_words, split_words
+
+_TOKENIZER, _CASING = "tokenizer.json", "casing.json"
+_SPECIAL = {"<unk>": UNKNOWN, "</s>": BOUNDARY}
+_CHUNK = 8192
+
+
+class Vocabulary:
+    """A word-level tokenizer, and the letter case in which its training text usually wrote each word."""
+
+    FILES = (_TOKENIZER, _CASING)
+
+    def __init__(self, tokenizer: Tokenizer, spellings: dict[str, str], capitalise: bool) -> None:
+        self._tokenizer, self._spellings, self._capitalise = tokenizer, spellings, capitalise
+        words = map(tokenizer.id_to_token, range(tokenizer.get_vocab_size()))
+        self._written = [spellings.get(word, word) for word in words]
+
+    @classmethod
+    def fit(cls, texts: Sequence[str], config: TextConfig) -> Self:
+        """Keeps the commonest words. A sentence's first word says nothing about that word's usual case."""
+        normalizer = normalizers.Sequence([normalizers.NFC(), *[normalizers.Lowercase()] * config.lowercase])
+        first: Counter[str] = Counter()
+        later: Counter[str] = Counter()
+        for words in map(split_words, texts):
+            first.update(words[:1])
+            later.update(words[1:])
+        counts: Counter[str] = Counter()
+        usual: dict[str, str] = {}
+        for written, count in later.most_common():
+            word = normalizer.normalize_str(written)
+            counts[word] += count
+            usual.setdefault(word, written)
+        for written, count in first.items():
+            counts[normalizer.normalize_str(written)] += count
+        common = counts.most_common(config.vocabulary_size - len(_SPECIAL))
+        kept = [word for word, count in common if count >= config.min_count]
+        if not kept:
+            raise InputError(f"No word occurs {config.min_count} times. Add data, or set text.min_count=1.")
+
+        ids = _SPECIAL | {word: index for index, word in enumerate(kept, len(_SPECIAL))}
+        tokenizer = Tokenizer(models.WordLevel(ids, unk_token="<unk>"))
+        tokenizer.normalizer = normalizer
+        tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(WORD_PATTERN), "removed", invert=True)
+        spellings = {word: usual[word] for word in kept if usual.get(word, word) != word}
+        capitals = sum(count for word, count in first.items() if word[0].isupper())
+        return cls(tokenizer, spellings, capitalise=config.lowercase and 2 * capitals > first.total())
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(
+            Tokenizer.from_file(str(folder / _TOKENIZER)), **json.loads((folder / _CASING).read_bytes())
+        )
+
+    def save(self, folder: Path) -> None:
+        (folder / _TOKENIZER).write_text(self._tokenizer.to_str(), encoding="utf-8")
+        (folder / _CASING).write_text(
+            json.dumps({"spellings": self._spellings, "capitalise": self._capitalise})
+        )
+
+    def __len__(self) -> int:
+        return len(self._written)
+
+    def encode(self, texts: Sequence[str]) -> Sequences:
+        chunks = (list(texts[start : start + _CHUNK]) for start in range(0, len(texts), _CHUNK))
+        encodings = chain.from_iterable(map(self._tokenizer.encode_batch_fast, chunks))
+        return Sequences.from_lists(encoding.ids for encoding in encodings)
+
+    def decode(self, ids: Sequence[int]) -> str:
+        text = join_words([self._written[index] for index in ids])
+        return text[:1].upper() + text[1:] if self._capitalise else text

@@ -1,0 +1,1 @@
+"""The objective, its schedules, the loop and the run folder."""

@@ -1,0 +1,83 @@
+"""Anchors, with a positive for each criterion. Their negatives come from the same batch."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from polarized_vae.config import Config
+from polarized_vae.criteria import Relation
+from polarized_vae.text.sequences import Sequences
+from polarized_vae.training.dataset import Split
+
+
+@dataclass(frozen=True)
+class Tuples:
+    """Rows of the examples that one subspace encodes. Each anchor here has a positive and a negative."""
+
+    anchors: np.ndarray  # [tuples]
+    positives: np.ndarray  # [tuples]
+    unlike: np.ndarray  # [tuples, rows] which rows may serve as negatives
+    mined: np.ndarray  # [tuples] the row of a hard negative that the criterion named, or -1
+
+
+@dataclass(frozen=True)
+class Batch:
+    anchors: Sequences
+    inputs: dict[str, Sequences]  # by subspace: the anchors, then the examples that they are compared with
+    tuples: dict[str, Tuples]  # by subspace, where it has any
+    seed: int  # of every random choice made while learning from this batch
+
+
+def make_batch(split: Split, anchors: np.ndarray, config: Config, rng: np.random.Generator) -> Batch:
+    inputs, tuples = {}, {}
+    for name, subspace in config.subspaces.items():
+        rows = anchors
+        if name in split.relations:
+            rows, found = _tuples(split.relations[name], anchors, subspace.negatives_from == "mined", rng)
+            if len(found.anchors):
+                tuples[name] = found
+        inputs[name] = split.inputs.select(rows)
+    return Batch(split.inputs.select(anchors), inputs, tuples, seed=int(rng.integers(2**32)))
+
+
+def _tuples(
+    relation: Relation, anchors: np.ndarray, with_mined: bool, rng: np.random.Generator
+) -> tuple[np.ndarray, Tuples]:
+    positives = relation.positives.draw(anchors, rng)
+    paired = np.flatnonzero(positives >= 0)
+    hard = relation.hard_negatives.draw(anchors[paired], rng) if with_mined else np.full(len(paired), -1)
+    rows = np.concatenate([anchors, positives[paired], hard[hard >= 0]])
+    mined = np.where(hard >= 0, len(anchors) + len(paired) + np.cumsum(hard >= 0) - 1, -1)
+    unlike = relation.unlike(anchors[paired], rows)
+    whole = np.flatnonzero(unlike.any(1))
+    return rows, Tuples(paired[whole], len(anchors) + whole, unlike[whole], mined[whole])
+
+
+class Batches:
+    """The batch of any step, from the seed alone: so a resumed run needs no stored random state.
+
+    Examples are shuffled freely. Packing saves the padding that batching by length would save, and leaves
+    every batch with negatives for the criteria that depend on length.
+    """
+
+    def __init__(self, split: Split, config: Config, rank: int = 0, processes: int = 1) -> None:
+        self._split, self._config, self._rank, self._processes = split, config, rank, processes
+        self.per_epoch = -(-len(split) // (config.training.batch_size * processes))
+
+    def __getitem__(self, step: int) -> Batch:
+        return make_batch(self._split, self.anchors(step), self._config, self._rng(step))
+
+    def anchors(self, step: int) -> np.ndarray:
+        epoch, place = divmod(step, self.per_epoch)
+        order = _shuffled(len(self._split), self._config.training.seed, epoch)
+        # Striding spreads the remainder, so no batch is much smaller than the others.
+        return order[(place * self._processes + self._rank) % len(order) :: self.per_epoch * self._processes]
+
+    def _rng(self, step: int) -> np.random.Generator:
+        return np.random.default_rng([self._config.training.seed, step, self._rank, 1])
+
+
+@lru_cache(maxsize=1)
+def _shuffled(count: int, seed: int, epoch: int) -> np.ndarray:
+    return np.random.default_rng([seed, epoch]).permutation(count)

@@ -1,0 +1,123 @@
+"""A corpus made ready for training: split, tokenized and mined."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from polarized_vae.cache import fingerprint
+from polarized_vae.config import Config
+from polarized_vae.criteria import NothingMined, Relation, mine
+from polarized_vae.data import Corpus
+from polarized_vae.errors import InputError
+from polarized_vae.text.sequences import Sequences
+from polarized_vae.text.vocabulary import Vocabulary
+
+logger = logging.getLogger(__name__)
+
+FEWEST_EXAMPLES = 4
+HELD_OUT_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class Split:
+    corpus: Corpus
+    inputs: Sequences
+    relations: dict[str, Relation]  # by subspace
+
+    def __len__(self) -> int:
+        return len(self.corpus)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    vocabulary: Vocabulary
+    train: Split
+    dev: Split
+
+    def fingerprint(self) -> str:
+        mined = [relation.positives.indices for relation in self.train.relations.values()]
+        return fingerprint(self.train.corpus.examples, self.dev.corpus.examples, *mined)
+
+
+def prepare(corpus: Corpus, dev: Corpus | None, excluded: Sequence[str], config: Config) -> Dataset:
+    """Without `dev`, some of `corpus` is held out. Stops if a polarized subspace has nothing to learn from."""
+    logger.info("Read %s examples and %s pairs.", f"{len(corpus):,}", f"{len(corpus.pairs):,}")
+    if dev is not None:
+        corpus = _leave_out(corpus, dev.examples, "are in the dev data")
+    if excluded:
+        corpus = _leave_out(corpus, excluded, "are excluded")
+    if dev is None:
+        dev = corpus.select(_held_out(corpus, config))
+        corpus = _leave_out(corpus, dev.examples, "are held out as dev data, since none was given")
+    _require(corpus, FEWEST_EXAMPLES, "training")
+
+    vocabulary = Vocabulary.fit(corpus.examples, config.text)
+    corpus, inputs = _tokenize(corpus, vocabulary, config, "training")
+    relations = {}
+    for name, subspace in config.subspaces.items():
+        if subspace.polarized:
+            relations[name] = mine(subspace.criterion, corpus, subspace.mining)
+            covered = np.mean(relations[name].positives.counts > 0)
+            logger.info(
+                "%s: %s gives %.0f%% of examples a positive.", name, subspace.criterion, 100 * covered
+            )
+    dev, dev_inputs = _tokenize(dev, vocabulary, config, "dev")
+    logger.info("Training on %s examples, with %s words known.", f"{len(corpus):,}", f"{len(vocabulary):,}")
+    return Dataset(
+        vocabulary, Split(corpus, inputs, relations), Split(dev, dev_inputs, _dev_relations(dev, config))
+    )
+
+
+def _leave_out(corpus: Corpus, others: Sequence[str], why: str) -> Corpus:
+    kept = corpus.without(others)
+    logger.info("Left out %s examples that %s.", f"{len(corpus) - len(kept):,}", why)
+    return kept
+
+
+def _held_out(corpus: Corpus, config: Config) -> np.ndarray:
+    """Half are drawn as pairs, where there are any, so that a criterion made of pairs can be scored."""
+    rng = np.random.default_rng(0)
+    count = int(np.clip(HELD_OUT_SHARE * len(corpus), 1, config.training.dev_examples))
+    pairs = rng.permutation(len(corpus.pairs))[: count // 4]
+    singles = rng.permutation(len(corpus))[: count - 2 * len(pairs)]
+    return np.concatenate([corpus.pairs.left[pairs], corpus.pairs.right[pairs], singles])
+
+
+def _tokenize(corpus: Corpus, vocabulary: Vocabulary, config: Config, role: str) -> tuple[Corpus, Sequences]:
+    inputs, limit = vocabulary.encode(corpus.examples), config.text.max_words
+    fits = (inputs.lengths > 0) & (inputs.lengths <= limit)
+    if not fits.all():
+        logger.warning(
+            "Left out %s %s examples that do not have 1 to %d words, such as '%.60s…'. "
+            "Split them into sentences, or raise text.max_words.",
+            *(f"{np.sum(~fits):,}", role, limit, corpus.examples[fits.argmin()]),
+        )
+        corpus, inputs = corpus.select(np.flatnonzero(fits)), inputs.select(np.flatnonzero(fits))
+    _require(corpus, FEWEST_EXAMPLES if role == "training" else 1, role)
+    return corpus, inputs
+
+
+def _require(corpus: Corpus, least: int, role: str) -> None:
+    if len(corpus) < least:
+        raise InputError(
+            f"{len(corpus)} {role} examples are left, and {least} or more are needed. "
+            "Give more data, and check that --dev and --exclude do not cover it."
+        )
+
+
+def _dev_relations(dev: Corpus, config: Config) -> dict[str, Relation]:
+    """A subspace with no proximity loss is measured too, as the baseline for one that has it."""
+    relations = {}
+    for name, subspace in config.subspaces.items():
+        try:
+            relations[name] = mine(subspace.criterion, dev, subspace.mining)
+        except NothingMined:
+            if subspace.polarized:
+                logger.warning(
+                    "%s finds too little in the dev data, so %s has no distances there.",
+                    subspace.criterion,
+                    name,
+                )
+    return relations

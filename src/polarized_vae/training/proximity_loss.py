@@ -1,0 +1,46 @@
+"""Eq. 4: pull each anchor towards its positive and push it from its negatives."""
+
+import torch
+from torch import Tensor
+
+from polarized_vae.devices import on
+from polarized_vae.model.network import Subspace
+from polarized_vae.proximity import Gaussian, Proximity
+from polarized_vae.training.batches import Tuples
+
+
+def proximity_loss(subspace: Subspace, posteriors: Gaussian, tuples: Tuples) -> Tensor:
+    """The hinge of each anchor, averaged. `posteriors` has a row for each example that `tuples` names."""
+    device, distance = posteriors.mean.device, subspace.proximity
+    with torch.autocast(device.type, enabled=False):
+        anchors = _rows(posteriors, on(device, tuples.anchors))
+        to_positive = distance(anchors, _rows(posteriors, on(device, tuples.positives)))
+        negatives, valid = choose_negatives(subspace, anchors, posteriors, tuples)
+        to_negatives = distance(anchors.at((slice(None), None)), _rows(posteriors, negatives))  # [tuples, m]
+        to_negative = (to_negatives * valid).sum(1) / valid.sum(1)
+        return (subspace.config.margin + to_positive - to_negative).relu().mean()
+
+
+@torch.no_grad()
+def choose_negatives(
+    subspace: Subspace, anchors: Gaussian, posteriors: Gaussian, tuples: Tuples
+) -> tuple[Tensor, Tensor]:
+    """Rows [tuples, m], and which of them are valid: a small batch may hold fewer than m negatives."""
+    device, config = posteriors.mean.device, subspace.config
+    unlike = on(device, tuples.unlike)
+    if config.negatives_from == "nearest":
+        priority = -all_distances(subspace.proximity, anchors, posteriors)
+    else:
+        is_mined = on(device, tuples.mined)[:, None] == torch.arange(unlike.shape[1], device=device)
+        priority = torch.rand(unlike.shape, device=device) + is_mined
+    rows = priority.masked_fill(~unlike, -torch.inf).topk(min(config.negatives, unlike.shape[1])).indices
+    return rows, unlike.gather(1, rows)
+
+
+def all_distances(proximity: Proximity, left: Gaussian, right: Gaussian) -> Tensor:
+    return proximity(left.at((slice(None), None)), right.at(None))
+
+
+def _rows(posteriors: Gaussian, rows: Tensor) -> Gaussian:
+    # Unlike indexing, this sums the gradients of repeated rows in a fixed order.
+    return Gaussian(*(torch.nn.functional.embedding(rows, part) for part in posteriors))

@@ -1,0 +1,51 @@
+"""One update of the weights."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.parallel import DistributedDataParallel
+
+from polarized_vae.config import TrainingConfig
+from polarized_vae.devices import has_bf16
+from polarized_vae.model.network import Network
+from polarized_vae.training.batches import Batch
+from polarized_vae.training.objective import Objective, kl_share
+
+
+class Learner:
+    """Nothing here reads a value back from the device, so the host prepares the next batch meanwhile."""
+
+    def __init__(self, network: Network, config: TrainingConfig, distributed: bool = False) -> None:
+        self.network, self._config = network, config
+        self._parameters = list(network.parameters())
+        self._device = self._parameters[0].device
+        self.bf16 = has_bf16(self._device) if config.precision == "auto" else config.precision == "bf16"
+        self._objective: nn.Module = Objective(network)
+        if distributed:
+            self._objective = DistributedDataParallel(self._objective, gradient_as_bucket_view=True)
+        self.optimizer = torch.optim.Adam(self._parameters, config.learning_rate, fused=True)
+
+    def backward(self, batch: Batch, step: int) -> Tensor:
+        """Sets the gradients, averaged over processes. Returns [loss, reconstruction]."""
+        seed_noise(batch.seed, self._device)
+        self._objective.train()
+        self.optimizer.zero_grad()
+        with torch.autocast(self._device.type, torch.bfloat16, enabled=self.bf16):
+            loss, reconstruction = self._objective(batch, kl_share(step, self._config.kl_anneal_steps))
+        loss.backward()
+        return torch.stack([loss.detach(), reconstruction])
+
+    def learn(self, batch: Batch, step: int) -> Tensor:
+        losses = self.backward(batch, step)
+        nn.utils.clip_grad_norm_(
+            self._parameters, self._config.max_gradient_norm, foreach=self._device.type != "mps"
+        )
+        self.optimizer.step()
+        return losses
+
+
+def seed_noise(seed: int, device: torch.device) -> None:
+    # torch.manual_seed takes a stack trace for each kind of accelerator, which is too slow for every step.
+    if device.type == "cpu":
+        torch.default_generator.manual_seed(seed)
+    else:
+        torch.get_device_module(device).manual_seed(seed)
