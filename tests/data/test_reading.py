@@ -73,6 +73,12 @@ def test_both_forms_of_snli_give_sentences_trees_and_labelled_pairs(write, name)
     assert pairs == [(0, 1, "entailment"), (0, 3, "contradiction")]
 
 
+def test_pair_headers_may_be_written_as_words_and_a_missing_label_is_reported(write, caplog):
+    assert len(read_corpus([write("a.csv", "Sentence 1,Sentence 2,Gold Label\na,b,Neutral\n")]).pairs) == 1
+    assert len(read_corpus([write("b.csv", "sentence1,sentence2,verdict\na,b,neutral\n")]).pairs) == 0
+    assert "b.csv has no column gold_label" in caplog.text
+
+
 def test_files_merge_and_a_later_row_fills_a_missing_value(write):
     corpus = read_corpus([write("a.txt", "one\ntwo\n"), write("b.csv", "text,stars\ntwo,5\nsix,\ntwo,1\n")])
     assert corpus.examples == ["one", "two", "six"]

@@ -14,6 +14,7 @@ logger = logging.getLogger(__name__)
 
 _TEXT_COLUMNS = (
     ("sentence1", "sentence2"),
+    ("sentence_1", "sentence_2"),
     ("premise", "hypothesis"),
     ("sentence_a", "sentence_b"),
     (TEXT,),
@@ -99,6 +100,8 @@ def _rows_with_text(table: Table, columns: tuple[str, ...]) -> Iterator[tuple[Ro
 
 def _add_pairs(corpus: CorpusBuilder, table: Table, columns: tuple[str, ...]) -> None:
     label_column = next((name for name in _LABEL_COLUMNS if name in table.columns), None)
+    if not label_column:
+        logger.warning("%s has no column gold_label, so it gives sentences but no pairs.", table.name)
     for row, texts in _rows_with_text(table, columns):
         indices = []
         for column, text in zip(columns, texts, strict=True):

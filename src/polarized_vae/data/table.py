@@ -39,8 +39,8 @@ class Table:
 
 
 def column_key(name: str) -> str:
-    """Column names match in any letter case and spacing."""
-    return " ".join(name.lower().split())
+    """Column names match in any letter case, and with spaces for underscores."""
+    return "_".join(name.lower().split())
 
 
 def empty_file(name: str) -> InputError:
