@@ -17,7 +17,7 @@ def plot_subspace(codes: np.ndarray, sentences: Sequence[str]) -> str:
     lengths = [len(split_words(sentence)) for sentence in sentences]
     figure = Figure(figsize=(5.2, 3.9), dpi=160, layout="constrained")  # no pyplot, so no display is needed
     axes = figure.subplots()
-    dots = axes.scatter(*points.T, c=lengths, s=12, alpha=0.8, linewidths=0, cmap="viridis")
+    dots = axes.scatter(points[:, 0], points[:, 1], c=lengths, s=12, alpha=0.8, linewidths=0, cmap="viridis")
     axes.set_xlabel(f"component 1 ({shares[0]:.0%} of variance)")
     axes.set_ylabel(f"component 2 ({shares[1]:.0%})")
     axes.spines[["top", "right"]].set_visible(False)
