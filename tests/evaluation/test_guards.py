@@ -55,7 +55,7 @@ def test_a_model_that_cannot_be_downloaded_is_left_out(nothing_remembered, monke
 
     monkeypatch.setattr(transformers.AutoTokenizer, "from_pretrained", unreachable)
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    assert "hf download distilbert/distilgpt2" in score_guards(TEXTS, EXEMPLARS, TEXTS)["left_out"]["fluency"]
+    assert "huggingface.co in reach" in score_guards(TEXTS, EXEMPLARS, TEXTS)["left_out"]["fluency"]
 
 
 def test_perplexity_is_the_language_models_own_loss(guard_models):

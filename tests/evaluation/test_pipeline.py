@@ -89,6 +89,7 @@ def test_the_worst_output_is_shown_as_such(write_pairs, write_outputs, sentences
     evaluate(write_pairs(sentences[:30], sentences[30:60]), outputs=outputs, guards=False, report=tmp_path)
     worst = (tmp_path / "report.html").read_text("utf-8").partition("Worst examples")[2]
     assert re.search(r"Pair (\d+)", worst)[1] == "30"
+    assert "precision 1.00" not in worst
 
 
 def test_a_model_gets_every_table_and_a_plot_of_each_subspace(write_pairs, model, sentences, tmp_path):

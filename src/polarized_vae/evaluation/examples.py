@@ -44,8 +44,10 @@ def choose_examples(
     measures = {**guards, "ted_syntax": to_exemplar}
     worst: dict[int, Example] = {}
     for name, sign, note in _FAULTS:
-        if name not in measures or np.ptp(measures[name]) < 1e-4:  # where all are equal, none is the worst
+        if name not in measures:
             continue
-        ranked = [i for i in np.argsort(-sign * measures[name], kind="stable").tolist() if i not in worst]
+        badness = sign * measures[name]
+        at_fault = badness > badness.min() + 1e-4  # an output that ties with the best is not among the worst
+        ranked = [i for i in np.argsort(-badness, kind="stable").tolist() if at_fault[i] and i not in worst]
         worst |= {i: example(i, note.format(measures[name][i])) for i in ranked[:_WORST_EACH]}
     return unpicked, list(worst.values())

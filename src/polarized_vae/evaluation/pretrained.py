@@ -18,7 +18,7 @@ def loading(name: str) -> Iterator[None]:
         cause = str(error).partition("\n")[0].rstrip(".")
         raise Unavailable(
             f"Its model {name} could not be loaded ({cause}). "
-            f"Run again with huggingface.co in reach, or fetch it once with `hf download {name}`."
+            "Run again with huggingface.co in reach: it is downloaded once."
         ) from error
     finally:
         if had_bars:

@@ -37,7 +37,7 @@ def result_tables(results: Mapping[str, Any]) -> list[Table]:
     if "guards" in results:
         tables.append(_guards(results["guards"]))
     if "latents" in results:
-        tables += [_generation(results), _subspaces(results["latents"]), _correlations(results["latents"])]
+        tables += [_subspaces(results["latents"]), _correlations(results["latents"]), _generation(results)]
     if "leak" in results:
         tables.append(_leak(results["leak"]))
     return [table for table in tables if table.rows]
@@ -49,7 +49,10 @@ def _transfer(results: Mapping[str, Any]) -> Table:
         for key, label in TRANSFER_LABELS.items()
         if key in results
     ]
-    note = "ΔGM is √(ΔBLEU × ΔTED), and 0 unless both are positive. Bad output can raise it: see the guards."
+    note = (
+        "Arrows point towards better. ΔGM is √(ΔBLEU × ΔTED), and 0 unless both are positive. "
+        "Bad output can raise it: see the guards."
+    )
     return Table("Transfer", ["Score", "Value", "95% interval"], rows, note)
 
 
