@@ -87,18 +87,19 @@ def _draw_triples(
     criterion: str, mining: MiningConfig, corpus: Corpus, half: np.ndarray, seed: int
 ) -> _Triples:
     """Triples mined within the examples at `half`, as indices into `corpus`."""
-    mend = "Give a held-out corpus that has what the criterion needs with --data."
+    mend = "With --data, give a held-out corpus like the training data."
     try:
         relation = mine(criterion, corpus.select(half), mining)
-    except NothingMined as error:
-        raise Unavailable(f"{error} {mend}") from error
+    except NothingMined as error:  # its own advice is about training
+        raise Unavailable(f"It finds no alike or no unlike pairs in these sentences. {mend}") from error
     except InputError as error:  # such as a parser that the model was trained with and that has moved
         raise Unavailable(str(error)) from error
     rng = np.random.default_rng(seed)
-    anchors = np.tile(np.arange(len(half)), _DRAWS_PER_ANCHOR)
+    with_positives = np.flatnonzero(relation.positives.counts)
+    anchors = np.repeat(with_positives, _DRAWS_PER_ANCHOR)
     positives = relation.positives.draw(anchors, rng)
-    negatives = relation.draw_negatives(anchors, 1, rng)[:, 0]
-    whole = (positives >= 0) & (negatives >= 0)
+    negatives = relation.draw_negatives(with_positives, _DRAWS_PER_ANCHOR, rng).ravel()
+    whole = negatives >= 0
     if (usable := len(np.unique(anchors[whole]))) < _FEWEST_ANCHORS:
         raise Unavailable(f"Only {usable} of {len(half):,} sentences have a positive and a negative. {mend}")
     return _Triples(half[anchors[whole]], half[positives[whole]], half[negatives[whole]])

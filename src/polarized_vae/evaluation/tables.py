@@ -17,7 +17,7 @@ TRANSFER_LABELS = {
 _GUARD_LABELS = {
     "perplexity": ("Fluency: median perplexity ↓", ",.1f"),
     "cosine_text": ("Meaning: cosine to text ↑", ".2f"),
-    "cosine_syntax": ("Meaning: cosine to exemplar ↓", ".2f"),
+    "cosine_syntax": ("Meaning: cosine to exemplar ↓", "z.2f"),
     "content_precision": ("Content: precision ↑", ".2f"),
     "content_recall": ("Content: recall ↑", ".2f"),
     "repeats": ("Repeats ↓", ".1%"),
@@ -45,7 +45,7 @@ def result_tables(results: Mapping[str, Any]) -> list[Table]:
 
 def _transfer(results: Mapping[str, Any]) -> Table:
     rows = [
-        [label, f"{results[key]:.2f}", "{:.2f} to {:.2f}".format(*results["intervals"][key])]
+        [label, f"{results[key]:z.2f}", "{:z.2f} to {:z.2f}".format(*results["intervals"][key])]
         for key, label in TRANSFER_LABELS.items()
         if key in results
     ]
@@ -102,7 +102,7 @@ def _correlations(latents: Mapping[str, Any]) -> Table:
 
 def _leak(leak: Mapping[str, Any]) -> Table:
     rows = [
-        [criterion, *(f"{value:.2f}" for value in by_subspace.values())]
+        [criterion, *(f"{value:z.2f}" for value in by_subspace.values())]
         for criterion, by_subspace in {**leak["auc"], "word count (R²)": leak["length_r2"]}.items()
     ]
     note = (
