@@ -20,3 +20,43 @@ def corpora():
     if not folder.is_dir():
         pytest.skip("the public corpora are not in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def small_grammar():
+    from polarized_vae.data import grammar_corpus
+
+    return grammar_corpus(small=True)
+
+
+@pytest.fixture(scope="session")
+def train_small(small_grammar):
+    """Trains a narrow network on the small grammar corpus, in seconds."""
+    from polarized_vae import train
+
+    narrow = {
+        "subspaces.*.encoder": {"embedding_size": 32, "hidden_size": 32},
+        "decoder": {"embedding_size": 32, "hidden_size": 64},
+        "training.batch_size": 32,
+        "training.learning_rate": 0.005,
+        "training.kl_anneal_steps": 200,
+    }
+
+    def run(settings=None, **arguments):
+        usual = {
+            "recipe": "demo",
+            "dev": small_grammar.dev,
+            "max_steps": 6,
+            "device": "cpu",
+            "verbose": False,
+        }
+        return train(small_grammar.train, settings=narrow | (settings or {}), **usual | arguments)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def model_folder(train_small, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("model")
+    train_small(max_steps=500, out=folder)
+    return folder

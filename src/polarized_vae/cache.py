@@ -5,7 +5,9 @@ import json
 import logging
 import os
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +18,8 @@ from safetensors.numpy import load_file, save_file
 logger = logging.getLogger(__name__)
 
 Arrays = dict[str, np.ndarray]
+
+_used: ContextVar[list[str]] = ContextVar("used")
 
 
 def cache_folder() -> Path:
@@ -33,7 +37,9 @@ def fingerprint(*parts: object) -> str:
 
 def cached(kind: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
     """The arrays stored under `key`, computed and stored first if they are missing or damaged."""
-    path = cache_folder() / kind / f"{key}.safetensors"
+    entry = f"{kind}/{key}.safetensors"
+    _used.get([]).append(entry)
+    path = cache_folder() / entry
     try:
         return load_file(path)
     except (OSError, SafetensorError):
@@ -46,3 +52,13 @@ def cached(kind: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
     except (OSError, SafetensorError) as error:
         logger.warning("Could not cache %s (%s). Set PVAE_CACHE to a folder you can write to.", kind, error)
     return arrays
+
+
+@contextmanager
+def noting_entries(entries: list[str]) -> Iterator[None]:
+    """Appends to `entries` each file that `cached` uses meanwhile, relative to the cache folder."""
+    token = _used.set(entries)
+    try:
+        yield
+    finally:
+        _used.reset(token)

@@ -10,7 +10,6 @@ from typer import Option
 import polarized_vae
 from polarized_vae.cli import options
 from polarized_vae.cli.streams import answer_rows, input_rows, print_json, typed_live
-from polarized_vae.errors import unknown_choice
 
 if TYPE_CHECKING:
     from polarized_vae.data import Row
@@ -31,13 +30,11 @@ def encode(
 ) -> None:
     """Print each text's posterior means: numbers between spaces, and subspaces between tabs."""
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
-    names = subspaces or vae.subspaces
-    for name in set(names) - set(vae.subspaces):
-        raise unknown_choice("subspace", name, vae.subspaces)
+    names = list(vae.encode([], subspaces=subspaces))  # refuses an unknown one before input is awaited
 
     def work(rows: list["Row"]) -> Iterator[dict[str, Any]]:
         texts = [row.values["text"] for row in rows]
-        means = vae.encode(texts)
+        means = vae.encode(texts, subspaces=names)
         vectors = {name: means[name].astype(float).round(_DECIMALS).tolist() for name in names}
         return (
             {"text": text} | {name: vectors[name][index] if text.strip() else None for name in names}

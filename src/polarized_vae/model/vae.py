@@ -1,6 +1,6 @@
 """What a user does with a trained model."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -47,14 +47,15 @@ class PolarizedVAE:
     def subspaces(self) -> tuple[str, ...]:
         return tuple(self.config.subspaces)
 
-    def encode(self, texts: Texts) -> dict[str, np.ndarray]:
-        """Posterior means for each subspace: [texts, size]. A blank text gets zeros."""
-        return {name: posterior.mean.numpy() for name, posterior in self.posteriors(texts).items()}
+    def encode(self, texts: Texts, *, subspaces: Sequence[str] | None = None) -> dict[str, np.ndarray]:
+        """Posterior means for each subspace, or those named: [texts, size]. A blank text gets zeros."""
+        posteriors = self.posteriors(texts, subspaces=subspaces)
+        return {name: posterior.mean.numpy() for name, posterior in posteriors.items()}
 
-    def posteriors(self, texts: Texts) -> dict[str, Gaussian]:
-        """Means and log variances for each subspace, as tensors on the CPU."""
-        inputs = self._read(texts)
-        return {name: inference.posterior(self._network, name, inputs) for name in self.subspaces}
+    def posteriors(self, texts: Texts, *, subspaces: Sequence[str] | None = None) -> dict[str, Gaussian]:
+        """As `encode`, with the log variances too, as tensors on the CPU."""
+        names, inputs = self._check(inference.listed(subspaces or self.subspaces)), self._read(texts)
+        return {name: inference.posterior(self._network, name, inputs) for name in names}
 
     def transfer(self, texts: Texts, /, *, decoding: Decoding = Decoding(), **exemplars: Texts) -> list[str]:
         """Each text, said with the named subspaces taken from exemplars: `transfer(texts, syntax=others)`.

@@ -10,19 +10,19 @@ _inline = njit(inline="always", fastmath=_FAST, error_model="numpy")
 
 f32 = np.float32
 _ONE, _HALF = f32(1), f32(0.5)
-_SATURATED = f32(7.2)  # where the approximant below reaches 1
+_SATURATED = f32(7.62)  # where the approximant below reaches 1
 
 
 @_inline
 def _tanh(x: np.float32) -> np.float32:
-    """Lambert's continued fraction, cut at its tenth term. Unlike libm's tanh, it vectorises."""
+    """Lambert's continued fraction, cut at 11 terms: right to 1e-6, and unlike libm's, it vectorises."""
     x = _SATURATED if x > _SATURATED else x
     x = -_SATURATED if x < -_SATURATED else x
     s = x * x
-    above = f32(654729075) + s * (f32(91891800) + s * (f32(2837835) + s * (f32(25740) + s * f32(55))))
-    below = f32(654729075) + s * (
-        f32(310134825) + s * (f32(18918900) + s * (f32(315315) + s * (f32(1485) + s)))
-    )
+    above = f32(64324260) + s * (f32(675675) + s * (f32(2145) + s))
+    below = f32(413513100) + s * (f32(7567560) + s * (f32(45045) + s * f32(66)))
+    above = f32(13749310575) + s * (f32(1964187225) + s * above)
+    below = f32(13749310575) + s * (f32(6547290750) + s * below)
     return x * above / below
 
 

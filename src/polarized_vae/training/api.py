@@ -10,16 +10,18 @@ from typing import Any
 
 import torch
 
+from polarized_vae.cache import cache_folder, noting_entries
 from polarized_vae.config import Config
 from polarized_vae.data import Corpus, read_corpus, read_sentences
 from polarized_vae.errors import InputError
 from polarized_vae.model import PolarizedVAE
+from polarized_vae.model import folder as model_folder
 from polarized_vae.progress import narrated
 from polarized_vae.proximity import proximity_named
 from polarized_vae.recipes import parse_settings, resolve_config
 from polarized_vae.training.dataset import Dataset, prepare
 from polarized_vae.training.loop import Run
-from polarized_vae.training.run_folder import RunFolder
+from polarized_vae.training.run_folder import CHECKPOINT, RunFolder
 from polarized_vae.training.team import join_team
 
 logger = logging.getLogger(__name__)
@@ -50,8 +52,8 @@ def train(
     """Trains a model, and returns it as it was when it did best on dev.
 
     `data`, `dev` and `exclude` each take a file, a list of `Path`s, or a list of sentences. `subspaces` maps
-    names to criteria, and `settings` maps dotted keys to values; both are laid over `recipe`, or over the YAML
-    file `config`. With `out`, the model, its metrics and a checkpoint are kept there as training goes.
+    names to criteria, and `settings` maps dotted keys to values; both are laid over `recipe`, or over the
+    YAML file `config`. With `out`, the model, its metrics and a checkpoint are kept there as training goes.
 
     Refuses, with an `InputError` and before any training: unreadable data, a bad setting, a criterion that
     finds no positives, and an `out` that holds a model (unless `overwrite` or `resume` is set).
@@ -72,22 +74,25 @@ def train(
         team = stack.enter_context(join_team(device))
         stack.enter_context(narrated(verbose and team.leads))
         stack.enter_context(training_arithmetic())
-        if out is None and team.size > 1:
-            raise InputError("Several processes need a folder that they all can read. Give it as `out`.")
-        folder = RunFolder(Path(out or stack.enter_context(tempfile.TemporaryDirectory())))
+        kept = out if team.leads else None
+        folder = RunFolder(Path(kept or stack.enter_context(tempfile.TemporaryDirectory())))
+        mined: list[str] = []
 
         def get_ready() -> Dataset:
-            if team.leads:
-                stack.enter_context(folder.claimed(resume=resume, overwrite=overwrite))
-            return _dataset(sources, resolved, text_column, encoding)
+            stack.enter_context(folder.claimed(resume=resume, overwrite=overwrite))
+            with noting_entries(mined):
+                return _dataset(sources, resolved, text_column, encoding)
 
-        run = Run(team.leader_first(get_ready), resolved, folder, team, resume)
-        if team.leads:
-            folder.record_sources(files)
+        def best_model() -> PolarizedVAE:
+            return PolarizedVAE.from_pretrained(folder.path, device=str(team.device))
+
+        dataset = team.leader_first(get_ready, {cache_folder(): mined, folder.path: [CHECKPOINT] * resume})
+        run = Run(dataset, resolved, folder, team, resume)
+        folder.record_sources(files)
         run.finish()
-        if out:
-            logger.info("The best model on dev is in %s.", out)
-        return team.leader_first(lambda: PolarizedVAE.from_pretrained(folder.path, device=str(team.device)))
+        if kept:
+            logger.info("The best model on dev is in %s.", kept)
+        return team.leader_first(best_model, {folder.path: model_folder.NEEDED})
 
 
 @contextmanager

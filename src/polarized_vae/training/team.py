@@ -1,13 +1,16 @@
 """The processes that train one model: this one alone, or all that `torchrun` started."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
 import torch
+from safetensors.numpy import load, save
 from torch import distributed
 
 from polarized_vae.devices import resolve_device
@@ -36,18 +39,42 @@ class Team:
         distributed.broadcast(flag, src=0)
         return bool(flag)
 
-    def leader_first(self, work: Callable[[], Result]) -> Result:
-        """The leader works; the others then find its results in the cache, if they share one."""
+    def leader_first(self, work: Callable[[], Result], files: Mapping[Path, Sequence[str]]) -> Result:
+        """The leader works and sends its `files`; the others then work, with those to spare them the effort.
+
+        Each process names its own folders, in the same order. File names are read when the leader is done.
+        """
         if not self.leads:
-            if self.leader_says(False):
-                return work()
-            raise InputError("The first process stopped. Its message gives the cause.")
+            if not self.leader_says(False):
+                raise InputError("The first process stopped. Its message gives the cause.")
+            for folder in files:
+                self._receive(folder)
+            return work()
         succeeded = False
         try:
             result, succeeded = work(), True
         finally:
             self.leader_says(succeeded)
+        for folder, names in files.items() if self.size > 1 else ():
+            self._send(folder, names)
         return result
+
+    def _send(self, folder: Path, names: Sequence[str]) -> None:
+        """As tensors of bytes, since torch's object collectives pickle."""
+        contents = {name: np.fromfile(folder / name, np.uint8) for name in names if (folder / name).exists()}
+        payload = torch.frombuffer(bytearray(save(contents)), dtype=torch.uint8)
+        distributed.broadcast(torch.tensor(len(payload)), src=0)
+        distributed.broadcast(payload, src=0)
+
+    def _receive(self, folder: Path) -> None:
+        distributed.broadcast(size := torch.tensor(0), src=0)
+        distributed.broadcast(payload := torch.empty(int(size), dtype=torch.uint8), src=0)
+        for name, content in load(payload.numpy().tobytes()).items():
+            if not (path := folder / name).exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                draft = path.with_suffix(f".{self.rank}")  # processes on one machine share a cache
+                content.tofile(draft)
+                draft.replace(path)
 
     def all_agree(self, digest: str) -> bool:
         if self.size == 1:
