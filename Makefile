@@ -29,7 +29,7 @@ lmplz: install
 	bash scripts/build_lmplz.sh $(VENV)
 
 bench: install
-	$(BIN)/python -m benchmarks "$(SNLI)" $(ONLY)
+	$(BIN)/python -m benchmarks "$(SNLI)" $(ARGS)
 
 reproduce: lmplz
 	$(BIN)/python -m experiments.paper "$(SNLI)" $(ARGS)

@@ -1,10 +1,8 @@
-"""Clocks and memory gauges."""
+"""Timing that is fair to each contender."""
 
-import os
 import statistics
-import subprocess
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 
 import torch
 
@@ -21,15 +19,6 @@ def side_by_side(contenders: Mapping[str, Callable[[], object]], rounds: int) ->
     """Each one's median seconds. They take turns, so that a busy moment slows them alike."""
     times = [[seconds(work) for work in contenders.values()] for _ in range(rounds)]
     return dict(zip(contenders, map(statistics.median, zip(*times, strict=True)), strict=True))
-
-
-def peak_gigabytes(command: Sequence[str], environment: Mapping[str, str] | None = None) -> float:
-    """Runs the command, and returns the most memory that it held."""
-    process = subprocess.Popen(command, env=os.environ | dict(environment or {}), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-    return usage.ru_maxrss * (1 if os.uname().sysname == "Darwin" else 1024) / 1e9
 
 
 def _wait_for_gpu() -> None:

@@ -1,17 +1,24 @@
-"""Finding SNLI's files in a folder, and making them ready for training."""
+"""Finding SNLI's files in a folder, and making them ready for training and scoring."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from polarized_vae.config import Config
+import numpy as np
+
+from polarized_vae.config import Config, TextConfig
 from polarized_vae.data import Corpus, read_corpus, read_sentences
 from polarized_vae.errors import InputError
-from polarized_vae.training.dataset import Dataset, prepare
+from polarized_vae.evaluation import TransferPairs, read_pairs
+from polarized_vae.text.words import split_words
+from polarized_vae.training.dataset import Dataset, tokenized, with_relations
+
+PAIRS, PAIR_WORDS = 2000, range(3, 28)
 
 
 @dataclass(frozen=True)
 class Snli:
     folder: Path
+    _tokenized: dict[TextConfig, Dataset] = field(default_factory=dict)
 
     def file(self, split: str) -> Path:
         for suffix in (".jsonl", ".jsonl.gz", ".txt", ".txt.gz"):
@@ -26,4 +33,16 @@ class Snli:
 
     def dataset(self, config: Config) -> Dataset:
         """Train, less every sentence of dev and test."""
-        return prepare(self.corpus("train"), self.corpus("dev"), read_sentences([self.file("test")]), config)
+        if config.text not in self._tokenized:
+            test = read_sentences([self.file("test")])
+            self._tokenized[config.text] = tokenized(self.corpus("train"), self.corpus("dev"), test, config)
+        return with_relations(self._tokenized[config.text], config)
+
+    def transfer_pairs(self, split: str) -> TransferPairs:
+        """The folder's `transfer_SPLIT.tsv`. The official release has none, so there they are drawn."""
+        if (path := self.folder / f"transfer_{split}.tsv").is_file():
+            return read_pairs(path)
+        usable = [text for text in self.corpus(split).examples if len(split_words(text)) in PAIR_WORDS]
+        count = min(PAIRS, len(usable) // 2)
+        drawn = [usable[index] for index in np.random.default_rng(0).permutation(len(usable))[: 2 * count]]
+        return TransferPairs(drawn[:count], drawn[count:], None)

@@ -67,7 +67,8 @@ class SubspaceConfig(Section):
     weight: Weight = 10.0
     kl_weight: Weight = 0.3
     negatives: Annotated[int, Field(ge=1, le=256)] = 4
-    negatives_from: Literal["random", "nearest", "mined"] = "random"
+    negatives_from: Literal["random", "nearest"] = "random"
+    mined_negative: bool = False
     compare: Literal["means", "samples"] = "means"
 
     @property

@@ -87,7 +87,7 @@ def test_search_in_syntax_finds_the_same_structure(model, small_grammar):
 
 def test_an_output_that_is_stopped_short_is_reported(model, texts, caplog):
     assert len(model.reconstruct(texts[0], decoding=Decoding(max_words=2))[0].split()) == 2
-    assert "1 of 1 outputs were stopped at 2 words" in caplog.text
+    assert "1 of 1 outputs had not ended at the limit of 2 words" in caplog.text
 
 
 @pytest.mark.parametrize(

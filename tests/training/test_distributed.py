@@ -11,6 +11,7 @@ from polarized_vae.recipes import resolve_config
 from polarized_vae.training.batches import Batches
 from polarized_vae.training.dataset import prepare
 from polarized_vae.training.loop import new_network
+from polarized_vae.training.objective import Objective
 from polarized_vae.training.step import Learner
 
 WORKER = """
@@ -68,7 +69,7 @@ def test_two_machines_average_their_gradients_and_only_the_first_mines_and_write
 
     config = resolve_config("demo", settings={"training.precision": "fp32"})
     dataset = prepare(small_grammar.train, small_grammar.dev, [], config)
-    learner, alone = Learner(new_network(dataset, config), config.training), []
+    learner, alone = Learner(Objective(new_network(dataset, config)), config.training), []
     for rank in range(2):
         learner.backward(Batches(dataset.train, config, rank, 2)[0], 0)
         alone.append({name: weight.grad for name, weight in learner.network.named_parameters()})

@@ -67,7 +67,7 @@ def test_random_negatives_reach_every_valid_row_and_no_other():
 def test_a_mined_negative_is_always_chosen():
     posteriors, tuples = random_tuples(1)
     tuples.mined[:] = 0
-    subspace = subspace_with(negatives=1, negatives_from="mined")
+    subspace = subspace_with(negatives=1, negatives_from="nearest")
     assert not choose_negatives(subspace, posteriors.at(tuples.anchors), posteriors, tuples)[0].any()
 
 
@@ -116,7 +116,7 @@ def test_bf16_gives_nearly_the_fp32_gradients(dataset):
             "subspaces.*.negatives_from=random",
         ]
         config = resolve_config("demo", settings=[*settings, "decoder.dropout=0"])
-        learner = Learner(new_network(dataset, config), config.training)
+        learner = Learner(Objective(new_network(dataset, config)), config.training)
         learner.backward(Batches(dataset.train, config)[0], 0)
         gradients.append(torch.cat([parameter.grad.flatten() for parameter in learner.network.parameters()]))
     assert 0 < (gradients[0] - gradients[1]).norm() < 0.05 * gradients[0].norm()

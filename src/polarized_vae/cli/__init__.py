@@ -1,5 +1,6 @@
 """The `pvae` command. Commands import torch only when they run, so that help is instant."""
 
+import io
 import sys
 
 import typer
@@ -32,6 +33,8 @@ for command in (
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # as input is read, whatever the locale
     try:
         with narrated():
             app(arguments, prog_name="pvae")

@@ -117,12 +117,16 @@ def grammar_corpus(seed: int = 0, small: bool = False) -> GrammarCorpus:
 
 
 def _corpus(meanings: list[Meaning], unsaid: dict[Meaning, str]) -> Corpus:
-    corpus = CorpusBuilder()
+    """Sayings of one meaning entail each other, and contradict those with its two roles swapped."""
+    corpus, sayings = CorpusBuilder(), dict[Meaning, list[int]]()
     for meaning in meanings:
         trees = [_tree(meaning, structure) for structure in STRUCTURES if structure != unsaid[meaning]]
-        sayings = [corpus.add(_sentence(tree), {"tree": tree}) for tree in trees]
-        for left, right in combinations(sayings, 2):
+        sayings[meaning] = [corpus.add(_sentence(tree), {"tree": tree}) for tree in trees]
+        for left, right in combinations(sayings[meaning], 2):
             corpus.add_pair(left, right, "entailment")
+        swapped = Meaning(meaning.patient, meaning.verb, meaning.agent)
+        for left, right in product(sayings[meaning], sayings.get(swapped, [])):
+            corpus.add_pair(left, right, "contradiction")
     return corpus.build()
 
 

@@ -67,7 +67,8 @@ def read_model(source: str | Path) -> tuple[Config, Vocabulary, Network]:
         raise
     except Exception as error:  # `tokenizers` raises nothing narrower
         raise InputError(
-            f"{source} cannot be opened: its {reading} is damaged or from another model. Copy or train it again."
+            f"{source} cannot be opened: its {reading} is damaged or from another model. "
+            "Copy or train it again."
         ) from error
     return config, vocabulary, network
 

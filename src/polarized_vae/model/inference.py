@@ -33,8 +33,8 @@ def read(texts: Sequence[str], vocabulary: Vocabulary, config: Config) -> Sequen
             raise ExampleError(index, f"is {text!r}, not text. Give strings, with '' for a missing one.")
     inputs, limit = vocabulary.encode(texts), config.text.max_words
     for index in np.flatnonzero(inputs.lengths > limit):
-        fault = f"has {inputs.lengths[index]:,} words, and this model reads {limit} at most. Split it into sentences."
-        raise ExampleError(int(index), fault)
+        fault = f"has {inputs.lengths[index]:,} words, and this model reads {limit} at most."
+        raise ExampleError(int(index), f"{fault} Split it into sentences.")
     return inputs
 
 
@@ -63,9 +63,7 @@ def write(
     sentences = generate(network.decoder, codes.to(device), decoding, limit, generator)
     if stopped := sum(len(ids) > limit for ids in sentences):
         logger.warning(
-            "%d of %d outputs were stopped at %d words. Raise --max-words for more.",
-            stopped,
-            len(sentences),
-            limit,
+            "%d of %d outputs had not ended at the limit of %d words (the decoding option max_words).",
+            *(stopped, len(sentences), limit),
         )
     return [vocabulary.decode(ids[:limit]) for ids in sentences]

@@ -38,7 +38,7 @@ class Index:
         self._posteriors = posteriors.at(self._positions)
 
     def search(self, queries: Texts, *, count: int = 5) -> list[list[Hit]]:
-        """For each query, the `count` nearest texts, nearest first. Blanks find nothing and are never found."""
+        """For each query, the `count` nearest texts, nearest first. Blanks neither find nor are found."""
         require_at_least(1, "count", count)
         queries = listed(queries)
         asked, found = self._encode(queries), []

@@ -20,7 +20,8 @@ from polarized_vae.progress import narrated
 from polarized_vae.proximity import proximity_named
 from polarized_vae.recipes import parse_settings, resolve_config
 from polarized_vae.training.dataset import Dataset, prepare
-from polarized_vae.training.loop import Run
+from polarized_vae.training.loop import Run, new_network
+from polarized_vae.training.objective import Objective
 from polarized_vae.training.run_folder import CHECKPOINT, RunFolder
 from polarized_vae.training.team import join_team
 
@@ -87,7 +88,7 @@ def train(
             return PolarizedVAE.from_pretrained(folder.path, device=str(team.device))
 
         dataset = team.leader_first(get_ready, {cache_folder(): mined, folder.path: [CHECKPOINT] * resume})
-        run = Run(dataset, resolved, folder, team, resume)
+        run = Run(Objective(new_network(dataset, resolved)), dataset, resolved, folder, team, resume)
         folder.record_sources(files)
         run.finish()
         if kept:

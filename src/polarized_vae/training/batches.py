@@ -23,6 +23,7 @@ class Tuples:
 
 @dataclass(frozen=True)
 class Batch:
+    examples: np.ndarray  # the anchors' indices in their split
     anchors: Sequences
     inputs: dict[str, Sequences]  # by subspace: the anchors, then the examples that they are compared with
     tuples: dict[str, Tuples]  # by subspace, where it has any
@@ -34,11 +35,11 @@ def make_batch(split: Split, anchors: np.ndarray, config: Config, rng: np.random
     for name, subspace in config.subspaces.items():
         rows = anchors
         if name in split.relations:
-            rows, found = _tuples(split.relations[name], anchors, subspace.negatives_from == "mined", rng)
+            rows, found = _tuples(split.relations[name], anchors, subspace.mined_negative, rng)
             if len(found.anchors):
                 tuples[name] = found
         inputs[name] = split.inputs.select(rows)
-    return Batch(split.inputs.select(anchors), inputs, tuples, seed=int(rng.integers(2**32)))
+    return Batch(anchors, split.inputs.select(anchors), inputs, tuples, seed=int(rng.integers(2**32)))
 
 
 def _tuples(

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -42,7 +42,11 @@ class Dataset:
 
 
 def prepare(corpus: Corpus, dev: Corpus | None, excluded: Sequence[str], config: Config) -> Dataset:
-    """Without `dev`, some of `corpus` is held out. Stops if a polarized subspace has nothing to learn from."""
+    return with_relations(tokenized(corpus, dev, excluded, config), config)
+
+
+def tokenized(corpus: Corpus, dev: Corpus | None, excluded: Sequence[str], config: Config) -> Dataset:
+    """The two splits, not yet mined. Without `dev`, some of `corpus` is held out."""
     logger.info("Read %s examples and %s pairs.", f"{len(corpus):,}", f"{len(corpus.pairs):,}")
     if dev is not None:
         corpus = _leave_out(corpus, dev.examples, "are in the dev data")
@@ -54,20 +58,23 @@ def prepare(corpus: Corpus, dev: Corpus | None, excluded: Sequence[str], config:
     _require(corpus, FEWEST_EXAMPLES, "training")
 
     vocabulary = Vocabulary.fit(corpus.examples, config.text)
-    corpus, inputs = _tokenize(corpus, vocabulary, config, "training")
+    train = _split(corpus, vocabulary, config, "training")
+    logger.info("Training on %s examples, with %s words known.", f"{len(train):,}", f"{len(vocabulary):,}")
+    return Dataset(vocabulary, train, _split(dev, vocabulary, config, "dev"))
+
+
+def with_relations(dataset: Dataset, config: Config) -> Dataset:
+    """Stops if a polarized subspace has nothing to learn from."""
     relations = {}
     for name, subspace in config.subspaces.items():
         if subspace.polarized:
-            relations[name] = mine(subspace.criterion, corpus, subspace.mining)
+            relations[name] = mine(subspace.criterion, dataset.train.corpus, subspace.mining)
             covered = np.mean(relations[name].positives.counts > 0)
             logger.info(
                 "%s: %s gives %.0f%% of examples a positive.", name, subspace.criterion, 100 * covered
             )
-    dev, dev_inputs = _tokenize(dev, vocabulary, config, "dev")
-    logger.info("Training on %s examples, with %s words known.", f"{len(corpus):,}", f"{len(vocabulary):,}")
-    return Dataset(
-        vocabulary, Split(corpus, inputs, relations), Split(dev, dev_inputs, _dev_relations(dev, config))
-    )
+    dev = replace(dataset.dev, relations=_dev_relations(dataset.dev.corpus, config))
+    return Dataset(dataset.vocabulary, replace(dataset.train, relations=relations), dev)
 
 
 def _leave_out(corpus: Corpus, others: Sequence[str], why: str) -> Corpus:
@@ -85,7 +92,7 @@ def _held_out(corpus: Corpus, config: Config) -> np.ndarray:
     return np.concatenate([corpus.pairs.left[pairs], corpus.pairs.right[pairs], singles])
 
 
-def _tokenize(corpus: Corpus, vocabulary: Vocabulary, config: Config, role: str) -> tuple[Corpus, Sequences]:
+def _split(corpus: Corpus, vocabulary: Vocabulary, config: Config, role: str) -> Split:
     inputs, limit = vocabulary.encode(corpus.examples), config.text.max_words
     fits = (inputs.lengths > 0) & (inputs.lengths <= limit)
     if not fits.all():
@@ -96,7 +103,7 @@ def _tokenize(corpus: Corpus, vocabulary: Vocabulary, config: Config, role: str)
         )
         corpus, inputs = corpus.select(np.flatnonzero(fits)), inputs.select(np.flatnonzero(fits))
     _require(corpus, FEWEST_EXAMPLES if role == "training" else 1, role)
-    return corpus, inputs
+    return Split(corpus, inputs, {})
 
 
 def _require(corpus: Corpus, least: int, role: str) -> None:

@@ -22,7 +22,7 @@ from polarized_vae.training.checkpoint import (
 )
 from polarized_vae.training.dataset import Dataset
 from polarized_vae.training.monitor import Monitor
-from polarized_vae.training.objective import kl_share
+from polarized_vae.training.objective import Objective, kl_share
 from polarized_vae.training.run_folder import RunFolder
 from polarized_vae.training.step import Learner
 from polarized_vae.training.team import Team
@@ -39,10 +39,18 @@ def new_network(dataset: Dataset, config: Config) -> Network:
 
 
 class Run:
-    def __init__(self, dataset: Dataset, config: Config, folder: RunFolder, team: Team, resume: bool) -> None:
+    def __init__(
+        self,
+        objective: Objective,
+        dataset: Dataset,
+        config: Config,
+        folder: RunFolder,
+        team: Team,
+        resume: bool,
+    ) -> None:
         self._config, self._folder, self._team = config.training, folder, team
-        network = new_network(dataset, config).to(team.device)
-        self._learner = Learner(network, config.training, distributed=team.size > 1)
+        network = objective.network.to(team.device)
+        self._learner = Learner(objective, config.training, distributed=team.size > 1)
         self._batches = Batches(dataset.train, config, team.rank, team.size)
         self._dev_batches = dev_batches(dataset.dev, config)
         self._model = PolarizedVAE(config, dataset.vocabulary, network)

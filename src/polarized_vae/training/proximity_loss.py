@@ -31,9 +31,10 @@ def choose_negatives(
     if config.negatives_from == "nearest":
         priority = -all_distances(subspace.proximity, anchors, posteriors)
     else:
-        is_mined = on(device, tuples.mined)[:, None] == torch.arange(unlike.shape[1], device=device)
-        priority = torch.rand(unlike.shape, device=device) + is_mined
-    rows = priority.masked_fill(~unlike, -torch.inf).topk(min(config.negatives, unlike.shape[1])).indices
+        priority = torch.rand(unlike.shape, device=device)
+    is_mined = on(device, tuples.mined)[:, None] == torch.arange(unlike.shape[1], device=device)
+    priority = priority.masked_fill(is_mined, torch.inf).masked_fill(~unlike, -torch.inf)
+    rows = priority.topk(min(config.negatives, unlike.shape[1])).indices
     return rows, unlike.gather(1, rows)
 
 

@@ -6,7 +6,6 @@ from torch.nn.parallel import DistributedDataParallel
 
 from polarized_vae.config import TrainingConfig
 from polarized_vae.devices import has_bf16
-from polarized_vae.model.network import Network
 from polarized_vae.training.batches import Batch
 from polarized_vae.training.objective import Objective, kl_share
 
@@ -14,12 +13,12 @@ from polarized_vae.training.objective import Objective, kl_share
 class Learner:
     """Nothing here reads a value back from the device, so the host prepares the next batch meanwhile."""
 
-    def __init__(self, network: Network, config: TrainingConfig, distributed: bool = False) -> None:
-        self.network, self._config = network, config
-        self._parameters = list(network.parameters())
+    def __init__(self, objective: Objective, config: TrainingConfig, distributed: bool = False) -> None:
+        self.network, self._config = objective.network, config
+        self._parameters = list(self.network.parameters())
         self._device = self._parameters[0].device
         self.bf16 = has_bf16(self._device) if config.precision == "auto" else config.precision == "bf16"
-        self._objective: nn.Module = Objective(network)
+        self._objective: nn.Module = objective
         if distributed:
             self._objective = DistributedDataParallel(self._objective, gradient_as_bucket_view=True)
         self.optimizer = torch.optim.Adam(self._parameters, config.learning_rate, fused=True)

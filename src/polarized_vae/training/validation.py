@@ -60,7 +60,7 @@ def _describe(network: Network, name: str, batches: list[Batch]) -> dict[str, fl
 
 
 def _triplets(proximity: Proximity, posteriors: Gaussian, tuples: Tuples) -> Tensor:
-    """For each anchor: distance to its positive, mean distance to all its negatives, share of them farther."""
+    """For each anchor: distance to its positive, mean distance to its negatives, share of them farther."""
     anchors, positives, unlike = (
         on(posteriors.mean.device, part) for part in (tuples.anchors, tuples.positives, tuples.unlike)
     )

@@ -1,0 +1,76 @@
+"""`make reproduce`: train and score the paper's models a row at a time, then write docs/paper.md.
+
+A row that is finished in --runs is skipped, and one that was interrupted goes on from its checkpoint.
+"""
+
+import argparse
+import json
+import logging
+from pathlib import Path
+from typing import Any
+
+from experiments.machine import describe_machine
+from experiments.paper import rows
+from experiments.paper.page import write_page
+from experiments.paper.scoring import score_outputs, score_row
+from experiments.paper.training import train_row
+from experiments.snli import Snli
+from polarized_vae.cache import fingerprint
+from polarized_vae.errors import InputError, unknown_choice
+from polarized_vae.progress import narrated
+
+logger = logging.getLogger("polarized_vae.experiments")
+
+HERE = Path(__file__).parent
+
+
+def reproduce(snli: Snli, name: str, steps: int, seed: int, runs: Path) -> dict[str, Any]:
+    pairs = snli.transfer_pairs("test")
+    if name in rows.COPIES:
+        return score_outputs(pairs, pairs.texts if name == "copy-text" else pairs.exemplars)
+    config = rows.ROWS[name].config(steps, seed)
+    dataset = snli.dataset(config)
+    folder = runs / f"{name}-{fingerprint(config.model_dump(mode='json'), dataset.fingerprint())[:8]}"
+    finished = folder / f"scores-{fingerprint(pairs.texts, pairs.exemplars)[:8]}.json"
+    if not finished.exists():
+        model, training = train_row(dataset, config, folder, dss_vae=name == rows.DSS_VAE)
+        outputs = model.transfer(pairs.texts, syntax=pairs.exemplars)
+        (folder / "outputs.txt").write_text("".join(f"{output}\n" for output in outputs), encoding="utf-8")
+        result = {"config": config.model_dump(mode="json"), "seed": seed, "machine": describe_machine()}
+        result |= {"training": training} | score_outputs(pairs, outputs, guards=name not in rows.FIGURE_2)
+        result |= score_row(model, pairs, snli.corpus("test"), dataset.train.corpus.examples)
+        if result["model"]["left_out"] or result.get("guards", {}).get("left_out"):
+            return result  # scored again next time, when what was missing may be there
+        finished.with_suffix(".part").write_text(json.dumps(result))
+        finished.with_suffix(".part").replace(finished)
+    return json.loads(finished.read_text())
+
+
+def main(argv: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(prog="python -m experiments.paper", description=__doc__)
+    parser.add_argument("snli", type=Path, help="the folder of SNLI")
+    parser.add_argument("--rows", nargs="*", help="only these rows; with none, only the page is written")
+    parser.add_argument("--steps", type=int, default=rows.STEPS, help="for every row (default: %(default)s)")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--runs", type=Path, default=Path("runs/paper"), help="where models are kept")
+    parser.add_argument("--results", type=Path, default=HERE / "results", help="where scores are written")
+    parser.add_argument("--page", type=Path, default=HERE.parents[1] / "docs/paper.md")
+    arguments = parser.parse_args(argv)
+    snli, names = Snli(arguments.snli), [*rows.COPIES, *rows.ROWS]
+    try:
+        for name in set(arguments.rows or ()) - set(names):
+            raise unknown_choice("row", name, names)
+        arguments.results.mkdir(parents=True, exist_ok=True)
+        for name in names if arguments.rows is None else arguments.rows:
+            with narrated():
+                logger.info("Row %s", name)
+                result = reproduce(snli, name, arguments.steps, arguments.seed, arguments.runs)
+            rounded = json.loads(json.dumps(result), parse_float=lambda number: round(float(number), 4))
+            (arguments.results / f"{name}.json").write_text(json.dumps(rounded, indent=1) + "\n")
+        write_page(arguments.results, arguments.page)
+    except InputError as error:
+        parser.exit(2, f"Error: {error}\n")
+
+
+if __name__ == "__main__":
+    main()
