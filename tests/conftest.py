@@ -35,11 +35,12 @@ def train_small(small_grammar):
     from polarized_vae import train
 
     narrow = {
-        "subspaces.*.encoder": {"embedding_size": 32, "hidden_size": 32},
-        "decoder": {"embedding_size": 32, "hidden_size": 64},
+        "subspaces.*.encoder": {"hidden_size": 32},
+        "subspaces.semantics": {"weight": 30, "kl_weight": 0.03, "negatives": 3, "margin": 0.5},
+        "decoder.hidden_size": 64,
         "training.batch_size": 32,
-        "training.learning_rate": 0.005,
-        "training.kl_anneal_steps": 200,
+        "training.learning_rate": 0.008,
+        "training.validate_every": 900,
     }
 
     def run(settings=None, **arguments):
@@ -58,5 +59,5 @@ def train_small(small_grammar):
 @pytest.fixture(scope="session")
 def model_folder(train_small, tmp_path_factory):
     folder = tmp_path_factory.mktemp("model")
-    train_small(max_steps=500, out=folder)
+    train_small(max_steps=900, out=folder)
     return folder

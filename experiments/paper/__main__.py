@@ -24,7 +24,7 @@ logger = logging.getLogger("polarized_vae.experiments")
 HERE = Path(__file__).parent
 
 
-def reproduce(snli: Snli, name: str, steps: int, seed: int, runs: Path) -> dict[str, Any]:
+def reproduce(snli: Snli, name: str, steps: int | None, seed: int, runs: Path) -> dict[str, Any]:
     pairs = snli.transfer_pairs("test")
     if name in rows.COPIES:
         return score_outputs(pairs, pairs.texts if name == "copy-text" else pairs.exemplars)
@@ -37,7 +37,7 @@ def reproduce(snli: Snli, name: str, steps: int, seed: int, runs: Path) -> dict[
         outputs = model.transfer(pairs.texts, syntax=pairs.exemplars)
         (folder / "outputs.txt").write_text("".join(f"{output}\n" for output in outputs), encoding="utf-8")
         result = {"config": config.model_dump(mode="json"), "seed": seed, "machine": describe_machine()}
-        result |= {"training": training} | score_outputs(pairs, outputs, guards=name not in rows.FIGURE_2)
+        result |= {"training": training} | score_outputs(pairs, outputs, guards=name in rows.TRANSFER_ROWS)
         result |= score_row(model, pairs, snli.corpus("test"), dataset.train.corpus.examples)
         if result["model"]["left_out"] or result.get("guards", {}).get("left_out"):
             return result  # scored again next time, when what was missing may be there
@@ -50,7 +50,7 @@ def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m experiments.paper", description=__doc__)
     parser.add_argument("snli", type=Path, help="the folder of SNLI")
     parser.add_argument("--rows", nargs="*", help="only these rows; with none, only the page is written")
-    parser.add_argument("--steps", type=int, default=rows.STEPS, help="for every row (default: %(default)s)")
+    parser.add_argument("--steps", type=int, help="for every row; default: those of the committed results")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--runs", type=Path, default=Path("runs/paper"), help="where models are kept")
     parser.add_argument("--results", type=Path, default=HERE / "results", help="where scores are written")

@@ -42,7 +42,7 @@ def judge_claims(results: Results) -> list[Claim]:
         "With neither labels nor trees it still beats the standard VAE (ΔGM)": beats(
             "delta_gm", "wo-len", "standard"
         ),
-        "Cosine is the best proximity function (ΔGM)": beats("delta_gm", "polarized", *rows.TABLE_2),
+        "Cosine is the best proximity function (ΔGM)": beats("delta_gm", *rows.TABLE_2),
         "Its subspaces are less correlated than the standard VAE's": lambda: _less_correlated(results),
         "Reconstruction trades against sample quality": lambda: _trades_off(results),
         "Proximity losses do not worsen that trade": lambda: _no_worse_trade(results),

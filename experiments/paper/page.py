@@ -9,6 +9,7 @@ from experiments.paper import published, rows
 from experiments.paper.claims import Results, judge_claims
 from experiments.paper.figure import draw_figure_2
 from experiments.paper.scoring import GUARDED_PAIRS
+from polarized_vae.config import Config
 
 HERE = Path(__file__).parent
 FIGURE = "paper-figure-2.png"
@@ -23,12 +24,13 @@ def render_page(results: Results) -> str:
         loader=FileSystemLoader(HERE), undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
     )
     environment.filters["f"] = lambda number, decimals=2: "–" if number is None else f"{number:,.{decimals}f}"
+    trials = json.loads((HERE / "search.json").read_text())
     return environment.get_template("page.md.jinja").render(
         results=results,
         rows=rows,
         published=published,
         claims=judge_claims(results),
-        search=json.loads((HERE / "search.json").read_text()),
+        search=[trial | {"config": Config.parse(trial["config"])} for trial in trials],
         figure=FIGURE,
         guarded_pairs=GUARDED_PAIRS,
         zip=zip,

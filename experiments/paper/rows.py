@@ -6,72 +6,74 @@ from typing import Any
 from polarized_vae.config import Config
 from polarized_vae.recipes import resolve_config
 
-STEPS = 1500
+TABLE_1_STEPS, OTHER_STEPS = 2000, 1000
 KL_WEIGHTS = (0.03, 0.1, 0.3, 1.0)
-PAPERS_KL_WEIGHT = 0.3
 
 
 @dataclass(frozen=True)
 class Row:
     recipe: str
     settings: dict[str, Any] = field(default_factory=dict)
+    steps: int = TABLE_1_STEPS
 
-    def config(self, steps: int, seed: int) -> Config:
+    def config(self, steps: int | None, seed: int) -> Config:
         """A run shorter than the paper's annealing anneals over its own length, to reach the full weight."""
+        steps = steps or self.steps
         anneal = min(steps, resolve_config(self.recipe).training.kl_anneal_steps)
-        training = {
-            "max_steps": steps,
-            "kl_anneal_steps": anneal,
-            "seed": seed,
-            "validate_every": -(-steps // 3),
-        }
+        training = {"max_steps": steps, "kl_anneal_steps": anneal, "seed": seed, "validate_every": 1000}
         return resolve_config(self.recipe, settings=self.settings | {"training": training})
 
 
-def _proximity(name: str, margin: float, weights: tuple[float, float]) -> Row:
-    """These compare whole posteriors, where cosine compares the samples drawn from them."""
-    shared = {"proximity": name, "margin": margin, "compare": "means"}
-    settings = {f"subspaces.*.{key}": value for key, value in shared.items()}
-    return Row(
-        "paper", settings | {"subspaces.semantics.weight": weights[0], "subspaces.syntax.weight": weights[1]}
-    )
+def _proximity(name: str, spread: float, margin: float) -> Row:
+    """`spread` is the function's mean distance between unrelated dev sentences in the cosine model.
+
+    Cosine's own is 0.5, so weights divided by twice the spread pull as hard as cosine's do.
+    """
+    settings = {
+        f"subspaces.{subspace}": {
+            "proximity": name,
+            "margin": margin,
+            "weight": round(cosine.weight * 0.5 / spread, 3),
+            "compare": "means",  # these functions take the variances into account themselves
+        }
+        for subspace, cosine in resolve_config("paper").subspaces.items()
+    }
+    return Row("paper", settings, OTHER_STEPS)
+
+
+def figure_row(model: str, kl_weight: float) -> str:
+    return "cosine" if (model, kl_weight) == ("polarized", 0.3) else f"{model}-kl-{kl_weight}"
 
 
 DSS_VAE = "dss-vae"
-_DSS_SETTINGS = {
-    "subspaces.*.size": 100,
-    "subspaces.syntax.kl_weight": 2 * PAPERS_KL_WEIGHT,
-    "decoder.word_dropout": 0.5,
-}
 
 TABLE_1 = {
     "standard": Row("standard"),
-    DSS_VAE: Row("standard", _DSS_SETTINGS),
+    DSS_VAE: Row(
+        "standard", {"subspaces.*.size": 100, "subspaces.syntax.kl_weight": 0.6, "decoder.word_dropout": 0.5}
+    ),
     "polarized": Row("paper"),
     "wo": Row("paper-wo"),
     "len": Row("paper-len"),
     "wo-len": Row("paper-wo-len"),
 }
 
-# The row for cosine is Table 1's `polarized`.
+# An unbounded function gets a margin of half its spread. A hinge that never switched off would reward ever
+# narrower posteriors.
 TABLE_2 = {
-    "hellinger": _proximity("hellinger", 1.0, (200, 60)),
-    "mmd": _proximity("mmd", 1.0, (200, 60)),
-    "kl": _proximity("kl", 20.0, (2, 0.6)),
-    "js": _proximity("js", 5.0, (8, 2.4)),
+    "cosine": Row("paper", steps=OTHER_STEPS),
+    "hellinger": _proximity("hellinger", spread=1.0, margin=1),
+    "mmd": _proximity("mmd", spread=0.6, margin=1),
+    "kl": _proximity("kl", spread=200, margin=100),
+    "js": _proximity("js", spread=60, margin=30),
 }
-
-
-def figure_row(model: str, kl_weight: float) -> str:
-    return model if kl_weight == PAPERS_KL_WEIGHT else f"{model}-kl-{kl_weight}"
-
 
 FIGURE_2 = {
-    figure_row(model, weight): Row(TABLE_1[model].recipe, {"subspaces.*.kl_weight": weight})
+    figure_row(model, weight): Row(TABLE_1[model].recipe, {"subspaces.*.kl_weight": weight}, OTHER_STEPS)
     for model in ("standard", "polarized")
     for weight in KL_WEIGHTS
-    if weight != PAPERS_KL_WEIGHT
 }
 
-ROWS = TABLE_1 | TABLE_2 | FIGURE_2
+TRANSFER_ROWS = TABLE_1 | TABLE_2
+ROWS = TRANSFER_ROWS | FIGURE_2
 COPIES = ("copy-text", "copy-syntax")

@@ -1,5 +1,6 @@
 from itertools import combinations
 
+import numpy as np
 import pytest
 
 from polarized_vae.data import grammar_corpus
@@ -41,8 +42,17 @@ def test_pairs_join_every_two_sayings_of_a_meaning(grammar):
     expected = {
         (i, j) for i, j in combinations(range(len(texts)), 2) if meaning(texts[i]) == meaning(texts[j])
     }
-    assert set(zip(pairs.left, pairs.right, strict=True)) == expected
+    entailed = pairs.labels == "entailment"
+    assert set(zip(pairs.left[entailed], pairs.right[entailed], strict=True)) == expected
     assert not set(texts) & set(grammar.train.examples)
+
+
+def test_a_contradiction_has_the_same_verb_and_swapped_roles(grammar):
+    texts, pairs = grammar.train.examples, grammar.train.pairs
+    contradictions = np.flatnonzero(pairs.labels == "contradiction")[::37]
+    assert len(contradictions)
+    for pair in contradictions:
+        assert tuple(meaning(texts[pairs.left[pair]])) == tuple(meaning(texts[pairs.right[pair]]))[::-1]
 
 
 def test_each_structure_has_one_tree_far_from_the_others(grammar):

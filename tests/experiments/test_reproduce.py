@@ -26,7 +26,9 @@ def test_the_committed_page_is_what_the_committed_results_give(committed):
 def test_the_committed_rows_were_trained_as_the_recipes_now_say(committed):
     for name, row in rows.ROWS.items():
         result = committed[name]
-        assert result["config"] == row.config(result["training"]["steps"], result["seed"]).model_dump(mode="json")
+        assert result["config"] == row.config(result["training"]["steps"], result["seed"]).model_dump(
+            mode="json"
+        )
 
 
 @pytest.mark.parametrize("table", [rows.TABLE_1, rows.TABLE_2, rows.FIGURE_2])
@@ -39,15 +41,23 @@ def test_a_claim_holds_only_with_its_interval_clear_of_the_rivals(committed, int
     results = copy.deepcopy(committed)
     results["polarized"]["transfer"]["intervals"]["delta_gm"] = [2, 3]
     results["len"]["transfer"]["intervals"]["delta_gm"] = interval
-    assert [claim.verdict for claim in judge_claims(results) if claim.statement.startswith("Trees")] == [verdict]
+    assert [claim.verdict for claim in judge_claims(results) if claim.statement.startswith("Trees")] == [
+        verdict
+    ]
 
 
 def write_as_released(corpus, path):
     trees = corpus.columns["tree"]
     with path.open("w") as file:
         for left, right in zip(corpus.pairs.left, corpus.pairs.right, strict=True):
-            row = {"gold_label": "entailment", "sentence1": corpus.examples[left], "sentence2": corpus.examples[right]}
-            print(json.dumps(row | {"sentence1_parse": trees[left], "sentence2_parse": trees[right]}), file=file)
+            row = {
+                "gold_label": "entailment",
+                "sentence1": corpus.examples[left],
+                "sentence2": corpus.examples[right],
+            }
+            print(
+                json.dumps(row | {"sentence1_parse": trees[left], "sentence2_parse": trees[right]}), file=file
+            )
 
 
 def test_rows_are_made_from_the_official_files_alone_and_never_twice(small_grammar, tmp_path, monkeypatch):
@@ -55,7 +65,11 @@ def test_rows_are_made_from_the_official_files_alone_and_never_twice(small_gramm
     for split, part in {"train": range(120, len(corpus)), "dev": range(20), "test": range(20, 120)}.items():
         write_as_released(corpus.select(part), tmp_path / f"snli_1.0_{split}.jsonl")
     # The guards' pretrained models and KenLM have their own tests.
-    monkeypatch.setattr(scoring, "score_guards", lambda *columns: measure_guards(*columns, pretrained=False).summary() | {"left_out": {}})
+    monkeypatch.setattr(
+        scoring,
+        "score_guards",
+        lambda *columns: measure_guards(*columns, pretrained=False).summary() | {"left_out": {}},
+    )
     monkeypatch.setattr(model_scores, "forward_perplexity", lambda *_: {"samples": 1.0})
     monkeypatch.setattr(model_scores, "leak_matrix", lambda *_: {"auc": {}, "length_r2": {}, "left_out": {}})
     places = [f"--{place}={tmp_path / place}" for place in ("runs", "results", "page")]
@@ -63,7 +77,11 @@ def test_rows_are_made_from_the_official_files_alone_and_never_twice(small_gramm
 
     reproduce.main(arguments)
     results = read_results(tmp_path / "results")
-    assert [results["copy-text"]["transfer"][key] for key in ("bleu_text", "ted_text", "delta_gm")] == [100, 0, 0]
+    assert [results["copy-text"]["transfer"][key] for key in ("bleu_text", "ted_text", "delta_gm")] == [
+        100,
+        0,
+        0,
+    ]
     assert results["dss-vae"]["training"]["steps"] == results["polarized"]["training"]["steps"] == 2
     assert "the row `standard` has not been run" in (tmp_path / "page").read_text(encoding="utf-8")
 

@@ -1,4 +1,5 @@
 import math
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -122,8 +123,9 @@ def test_bf16_gives_nearly_the_fp32_gradients(dataset):
     assert 0 < (gradients[0] - gradients[1]).norm() < 0.05 * gradients[0].norm()
 
 
-def test_the_accelerator_route_reads_nothing_back_from_its_device(dataset):
+def test_the_accelerator_route_reads_nothing_back_from_its_device(dataset, monkeypatch):
     """Meta tensors hold no values, so any use of one on the host raises."""
+    monkeypatch.setattr(torch, "autocast", lambda *_, **__: nullcontext())  # it does not know that device
     config = resolve_config("demo", settings=["training.batch_size=4"])
     network = new_network(dataset, config).to("meta")
     Objective(network)(Batches(dataset.train, config)[0], 1.0)[0].backward()

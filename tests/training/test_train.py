@@ -26,7 +26,7 @@ def share_right(model, grammar):
 
 def test_proximity_is_what_makes_unseen_transfers_right(model_folder, train_small, small_grammar):
     assert share_right(PolarizedVAE.from_pretrained(model_folder), small_grammar) >= 0.9
-    assert share_right(train_small({"subspaces.*.weight": 0}, max_steps=500), small_grammar) <= 0.5
+    assert share_right(train_small({"subspaces.*.weight": 0}, max_steps=900), small_grammar) <= 0.5
 
 
 def test_the_same_seed_gives_the_same_weights(train_small, tmp_path):
@@ -136,3 +136,9 @@ def test_a_users_readme_is_not_replaced_by_the_model_card(train_small, tmp_path)
 def test_two_runs_cannot_share_a_folder(train_small, tmp_path):
     with FileLock(tmp_path / ".lock"), pytest.raises(InputError, match="Another run"):
         train_small(out=tmp_path)
+
+
+def test_the_exemplars_of_a_dev_table_are_left_out_too(tmp_path, capsys):
+    (tmp_path / "dev.tsv").write_text(f"text\tsyntax\n{TEXTS[0]}\t{TEXTS[1]}\n")
+    train(TEXTS, dev=tmp_path / "dev.tsv", **BY_LENGTH)
+    assert f"Training on {len(TEXTS) - 2} examples" in capsys.readouterr().err

@@ -144,7 +144,7 @@ def _rewrite(
 ) -> None:
     """With `take` None, nothing is taken from anywhere: the texts are reconstructed."""
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
-    vae.transfer([], **(take or {}))  # refuses an unknown subspace before any input is awaited
+    vae.encode([], subspaces=list(take or ()))  # refuses an unknown subspace before any input is awaited
 
     def work(rows: list["Row"]) -> Iterator[dict[str, str]]:
         if twice := rows[0].values.keys() & (take or {}):

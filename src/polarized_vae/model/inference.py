@@ -32,9 +32,9 @@ def read(texts: Sequence[str], vocabulary: Vocabulary, config: Config) -> Sequen
         if not isinstance(text, str):
             raise ExampleError(index, f"is {text!r}, not text. Give strings, with '' for a missing one.")
     inputs, limit = vocabulary.encode(texts), config.text.max_words
-    for index in np.flatnonzero(inputs.lengths > limit):
+    for index in np.flatnonzero(inputs.lengths > limit).tolist():
         fault = f"has {inputs.lengths[index]:,} words, and this model reads {limit} at most."
-        raise ExampleError(int(index), f"{fault} Split it into sentences.")
+        raise ExampleError(index, f"{fault} Split it into sentences.")
     return inputs
 
 

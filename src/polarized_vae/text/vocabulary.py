@@ -26,8 +26,8 @@ class Vocabulary:
 
     def __init__(self, tokenizer: Tokenizer, spellings: dict[str, str], capitalise: bool) -> None:
         self._tokenizer, self._spellings, self._capitalise = tokenizer, spellings, capitalise
-        words = map(tokenizer.id_to_token, range(tokenizer.get_vocab_size()))
-        self._written = [spellings.get(word, word) for word in words]
+        ids = tokenizer.get_vocab()
+        self._written = [spellings.get(word, word) for word in sorted(ids, key=ids.__getitem__)]
 
     @classmethod
     def fit(cls, texts: Sequence[str], config: TextConfig) -> Self:

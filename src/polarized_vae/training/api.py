@@ -113,24 +113,26 @@ def _listed(source: Source) -> Corpus | list[Path]:
     if isinstance(source, str | os.PathLike):
         return [Path(source)]
     items = list(source)
-    if items and all(isinstance(item, os.PathLike) for item in items):
-        return [Path(item) for item in items]
+    files = [Path(item) for item in items if isinstance(item, os.PathLike)]
     texts = [item for item in items if isinstance(item, str)]
-    if len(texts) < len(items):
+    if len(items) not in (len(files), len(texts)):
         raise InputError("A list of data must hold only sentences (str) or only files (pathlib.Path).")
-    return Corpus.from_texts(texts)
+    return files or Corpus.from_texts(texts)
 
 
 def _dataset(sources: list[Any], config: Config, text_column: str | None, encoding: str) -> Dataset:
     def corpus(source: Corpus | list[Path]) -> Corpus:
-        return (
-            source
-            if isinstance(source, Corpus)
-            else read_corpus(source, text_column=text_column, encoding=encoding)
-        )
+        if isinstance(source, Corpus):
+            return source
+        return read_corpus(source, text_column=text_column, encoding=encoding)
+
+    def sentences(source: Corpus | list[Path] | None) -> list[str]:
+        if isinstance(source, list):
+            return read_sentences(source, text_column=text_column, encoding=encoding)
+        return source.examples if source else []
 
     data, dev, exclude = sources
-    excluded = exclude.examples if isinstance(exclude, Corpus) else []
-    if isinstance(exclude, list):
-        excluded = read_sentences(exclude, text_column=text_column, encoding=encoding)
-    return prepare(corpus(data), None if dev is None else corpus(dev), excluded, config)
+    held_out = None if dev is None else corpus(dev)
+    # A dev table's exemplars and references are not validated on, but must not be trained on either.
+    beside_dev = set(sentences(dev)) - set(sentences(held_out))
+    return prepare(corpus(data), held_out, [*sentences(exclude), *beside_dev], config)
