@@ -12,10 +12,11 @@ Size = Annotated[int, Field(ge=1, le=4096)]
 Count = Annotated[int, Field(ge=1)]
 Weight = Annotated[float, Field(ge=0)]
 Rate = Annotated[float, Field(ge=0, lt=1)]
+Share = Annotated[float, Field(ge=0, le=1)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 # These already mean something as columns, as JSON keys or as arguments of `transfer`.
-RESERVED_NAMES = ("text", "reference", "output", "decoding")
+RESERVED_NAMES = ("text", "reference", "output", "decoding", "candidates", "count")
 
 
 class Section(BaseModel):
@@ -53,8 +54,28 @@ class MiningConfig(Section):
 
 
 class EncoderConfig(Section):
+    kind: Literal["lstm", "bag", "structure"] = "lstm"
     embedding_size: Size = 100
     hidden_size: Size = 128
+
+
+class MultitaskConfig(Section):
+    """Weights of the losses that make a subspace's code predict something on its own."""
+
+    bag_of_words: Weight = 0.0
+    word_position: Weight = 0.0
+    tree: Weight = 0.0
+
+
+class MemoryConfig(Section):
+    """The decoder may copy the words of the example that gives a subspace. The rates act in training."""
+
+    roles: bool = True
+    coverage: bool = True
+    dropout: Rate = 0.2
+    drop_words: Rate = 0.1
+    add_words: Share = 0.5
+    hide_words: Rate = 0.1
 
 
 class SubspaceConfig(Section):
@@ -70,10 +91,19 @@ class SubspaceConfig(Section):
     negatives_from: Literal["random", "nearest"] = "random"
     mined_negative: bool = False
     compare: Literal["means", "samples"] = "means"
+    loss: Literal["margin", "infonce"] = "margin"
+    temperature: Annotated[float, Field(gt=0)] = 0.05
+    from_positive: Share = 0.0
+    multitask: MultitaskConfig = MultitaskConfig()
+    memory: MemoryConfig | None = None
 
     @property
     def polarized(self) -> bool:
         return self.weight > 0 and self.criterion != "none"
+
+    @property
+    def needs_positives(self) -> bool:
+        return self.polarized or (self.from_positive > 0 and self.criterion != "none")
 
 
 class TextConfig(Section):
@@ -88,6 +118,7 @@ class DecoderConfig(Section):
     hidden_size: Size = 128
     dropout: Rate = 0.5
     word_dropout: Rate = 0.0
+    code_dropout: Rate = 0.0
     max_words: Size = 30
 
 
@@ -97,6 +128,7 @@ class TrainingConfig(Section):
     max_minutes: Annotated[float, Field(gt=0)] | None = None
     batch_size: Annotated[int, Field(ge=2, le=8192)] = 128
     learning_rate: Annotated[float, Field(gt=0)] = 0.001
+    final_learning_rate: Weight | None = None
     max_gradient_norm: Annotated[float, Field(gt=0)] = 5.0
     kl_anneal_steps: Annotated[int, Field(ge=0)] = 5000
     softmax_words: Count | None = 1024
@@ -123,12 +155,38 @@ class Config(Section):
                     f"'{name}' cannot name a subspace. Use letters, digits, _ and -, starting with a "
                     f"letter, and none of: {', '.join(RESERVED_NAMES)}."
                 )
+        if len(holders := [name for name, subspace in subspaces.items() if subspace.memory]) > 1:
+            raise InputError(f"Only one subspace can have a memory. Set subspaces.{holders[1]}.memory=null.")
         return subspaces
+
+    @property
+    def copied(self) -> str | None:
+        """The subspace whose example the decoder copies words from."""
+        return next((name for name, subspace in self.subspaces.items() if subspace.memory), None)
+
+    @property
+    def banked(self) -> str | None:
+        """The subspace that a bank of structures can fill: one blind to content, in a model that copies."""
+        blind = (name for name, subspace in self.subspaces.items() if subspace.encoder.kind == "structure")
+        return next((name for name in blind if self.copied not in (None, name)), None)
+
+    @property
+    def parsed(self) -> bool:
+        """Whether the model reads each sentence with the parser."""
+        return any(
+            subspace.memory or subspace.encoder.kind == "structure" or subspace.multitask.tree
+            for subspace in self.subspaces.values()
+        )
 
 
 class Decoding(Section):
-    """How latent codes become text: greedily, unless `beam` or `temperature` says otherwise."""
+    """How latent codes become text: greedily, unless `beam` or `temperature` says otherwise.
 
+    Where neither does, a model that copies words writes several candidates for a transfer and returns the
+    best. `rank=False` turns that off.
+    """
+
+    rank: bool = True
     beam: Annotated[int, Field(ge=1, le=64)] = 1
     temperature: Weight = 0.0
     top_p: Annotated[float, Field(gt=0, le=1)] = 1.0

@@ -48,7 +48,7 @@ def untrained_run(sentences, tmp_path):
     )
     torch.manual_seed(0)
     vocabulary = Vocabulary.fit(sentences[:200], config.text)
-    PolarizedVAE(config, vocabulary, Network(config, len(vocabulary))).save_pretrained(tmp_path / "run")
+    PolarizedVAE(config, vocabulary, Network(config, vocabulary)).save_pretrained(tmp_path / "run")
     (tmp_path / "train.txt").write_text("\n".join(sentences[200:300]))
     RunFolder(tmp_path / "run").record_sources([tmp_path / "train.txt"])
     return tmp_path / "run"

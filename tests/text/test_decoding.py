@@ -28,7 +28,9 @@ def random_decoder(words):
 
 
 def decode(decoder, codes, max_words=6, **method):
-    return generate(decoder, codes, Decoding(**method), max_words, torch.Generator().manual_seed(0))
+    return generate(
+        decoder, decoder.start(codes), Decoding(**method), max_words, torch.Generator().manual_seed(0)
+    )
 
 
 @pytest.mark.parametrize("beam", [1, 3])

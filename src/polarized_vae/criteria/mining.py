@@ -10,6 +10,7 @@ from polarized_vae.criteria.entailment import Entailment
 from polarized_vae.criteria.groups import group_ids
 from polarized_vae.criteria.index_lists import IndexLists
 from polarized_vae.criteria.length import Length
+from polarized_vae.criteria.meaning import criterion_for_meaning
 from polarized_vae.criteria.none import Unconstrained
 from polarized_vae.criteria.overlap import Overlap
 from polarized_vae.criteria.relation import Relation
@@ -40,9 +41,10 @@ def mine(criterion: str, corpus: Corpus, settings: MiningConfig) -> Relation:
     Raises NothingMined if there are no positives or no negatives at all, and InputError for an unknown
     name or thresholds in the wrong order.
     """
+    criterion = criterion_for_meaning(corpus) if criterion == "meaning" else criterion
     name, _, argument = criterion.partition(":")
     if name not in CRITERIA:
-        raise unknown_choice("criterion", name, CRITERIA)
+        raise unknown_choice("criterion", name, [*CRITERIA, "meaning"])
     if argument and not CRITERIA[name].takes_argument:
         raise InputError(f"Criterion '{name}' takes no argument. Write '{name}', not '{criterion}'.")
     miner = CRITERIA[name](corpus, settings, argument or None)

@@ -9,14 +9,17 @@ from safetensors.torch import load_file, save
 
 from polarized_vae.config import Config
 from polarized_vae.errors import InputError
+from polarized_vae.model.bank import BANK, Bank
 from polarized_vae.model.card import model_card
 from polarized_vae.model.network import Network
+from polarized_vae.text.lexicon import Lexicon
 from polarized_vae.text.vocabulary import Vocabulary
 
 FORMAT_VERSION = 1
 CONFIG, WEIGHTS, CARD = "config.json", "model.safetensors", "README.md"
-NEEDED = (CONFIG, WEIGHTS, *Vocabulary.FILES)
-FILES = (*NEEDED, CARD)
+PARTS = (CONFIG, WEIGHTS, *Lexicon.FILES, BANK)  # of which a model has those that its configuration needs
+FILES = (*PARTS, CARD)
+BUNDLED = Path(__file__).parent / "english"
 
 
 def refuse_to_replace(folder: Path, names: tuple[str, ...], mend: str) -> None:
@@ -25,7 +28,9 @@ def refuse_to_replace(folder: Path, names: tuple[str, ...], mend: str) -> None:
         raise InputError(f"{folder} already holds {what}. Choose another folder, or {mend}.")
 
 
-def write_model(folder: Path, config: Config, vocabulary: Vocabulary, network: Network) -> None:
+def write_model(
+    folder: Path, config: Config, vocabulary: Vocabulary, network: Network, bank: Bank | None
+) -> None:
     """Files are moved into place only when all are written, so a failure leaves the old ones whole."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -37,17 +42,19 @@ def write_model(folder: Path, config: Config, vocabulary: Vocabulary, network: N
             (draft / CONFIG).write_text(json.dumps(stored, indent=2) + "\n")
             (draft / CARD).write_text(model_card(config, len(vocabulary)), encoding="utf-8")
             vocabulary.save(draft)
-            for file in FILES:
-                (draft / file).replace(folder / file)
+            if bank:
+                bank.save(draft)
+            for file in draft.iterdir():
+                file.replace(folder / file.name)
     except OSError as error:
         raise InputError(
             f"Cannot write the model to {folder}: {error.strerror}. Choose another folder."
         ) from None
 
 
-def read_model(source: str | Path) -> tuple[Config, Vocabulary, Network]:
+def read_model(source: str | Path) -> tuple[Config, Vocabulary, Network, Bank | None]:
     folder = _locate(source)
-    if missing := [name for name in NEEDED if not (folder / name).is_file()]:
+    if missing := [name for name in (CONFIG, WEIGHTS, *Vocabulary.FILES) if not (folder / name).is_file()]:
         raise InputError(
             f"{source} is not a model: it has no {missing[0]}. Give a folder that `pvae train` wrote."
         )
@@ -58,19 +65,22 @@ def read_model(source: str | Path) -> tuple[Config, Vocabulary, Network]:
         if version > FORMAT_VERSION:
             raise InputError(f"{source} has the newer format {version}. Upgrade polarized-vae to open it.")
         config = Config.parse(stored)
-        reading = " or ".join(Vocabulary.FILES)
-        vocabulary = Vocabulary.load(folder)
+        kind = Lexicon if config.parsed else Vocabulary
+        reading = " or ".join(kind.FILES)
+        vocabulary = kind.load(folder)
+        reading = BANK
+        bank = Bank.load(folder) if config.banked else None
         reading = WEIGHTS
-        network = Network(config, len(vocabulary))
+        network = Network(config, vocabulary)
         network.load_state_dict(load_file(folder / WEIGHTS))
     except InputError:
         raise
     except Exception as error:  # `tokenizers` raises nothing narrower
         raise InputError(
-            f"{source} cannot be opened: its {reading} is damaged or from another model. "
+            f"{source} cannot be opened: its {reading} is missing, damaged or from another model. "
             "Copy or train it again."
         ) from error
-    return config, vocabulary, network
+    return config, vocabulary, network, bank
 
 
 def _locate(source: str | Path) -> Path:
@@ -85,7 +95,7 @@ def _locate(source: str | Path) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
-        return Path(snapshot_download(source, allow_patterns=list(NEEDED)))
+        return Path(snapshot_download(source, allow_patterns=list(PARTS)))
     except Exception as error:  # the Hub's own errors, and those of whichever HTTP library it uses
         raise InputError(
             f"{source} is no folder here, and the Hugging Face Hub did not supply it "

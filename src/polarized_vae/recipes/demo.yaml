@@ -14,6 +14,7 @@ subspaces:
     encoder: {embedding_size: 32, hidden_size: 64}
     mining: {alike: 0, unlike: 1}  # sentences of one structure have the very same tree
     weight: 10
+    compare: samples
 decoder:
   embedding_size: 32
   word_dropout: 0

@@ -11,9 +11,10 @@ subspaces:
     size: 16
     criterion: tree
     mining: {alike: 4, unlike: 6}
-    weight: 5
+    weight: 100
     negatives_from: nearest
-    compare: samples
 decoder:
   dropout: 0.1
   word_dropout: 0.3
+training:
+  kl_anneal_steps: 1500

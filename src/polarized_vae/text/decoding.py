@@ -8,28 +8,25 @@ from torch import Tensor
 from polarized_vae.config import Decoding
 from polarized_vae.text.sequences import BOUNDARY, UNKNOWN
 
-_ROWS = 512  # decoded together
-
 
 class Stepper(Protocol):
     """A decoder. Its state is a named tuple of tensors with a row for each hypothesis."""
 
-    def start(self, codes: Tensor) -> Any: ...
-    def step(self, words: Tensor, state: Any) -> tuple[Tensor, Any]: ...
+    def step(self, words: Tensor, state: Any, /) -> tuple[Tensor, Any]: ...
 
 
 def generate(
-    decoder: Stepper, codes: Tensor, decoding: Decoding, max_words: int, generator: torch.Generator
+    decoder: Stepper, state: Any, decoding: Decoding, max_words: int, generator: torch.Generator
 ) -> list[list[int]]:
-    """Word ids for each code. A sentence that has not ended by `max_words` has one id more than that."""
-    sentences = []
-    for chunk in codes.split(_ROWS // decoding.beam) if len(codes) else ():
-        if decoding.beam > 1:
-            words = _beam_search(decoder, chunk, decoding.beam, max_words + 1)
-        else:
-            words = _word_by_word(decoder, chunk, decoding, max_words + 1, generator)
-        sentences += [[word for word in row if word != BOUNDARY] for row in words.tolist()]
-    return sentences
+    """Word ids for each row of `state`. A sentence that has not ended by `max_words` has one id more."""
+    if decoding.beam > 1:
+        return [beam[0][0] for beam in beam_search(decoder, state, decoding.beam, max_words)]
+    return _unpadded(_word_by_word(decoder, state, decoding, max_words + 1, generator))
+
+
+def _unpadded(written: Tensor) -> list[list[int]]:
+    lengths = (written != BOUNDARY).sum(1).tolist()
+    return [row[:length] for row, length in zip(written[:, : max(lengths)].tolist(), lengths, strict=True)]
 
 
 def _allowed(scores: Tensor, step: int) -> Tensor:
@@ -44,11 +41,11 @@ def _rows_of(state: Any, rows: Tensor) -> Any:
 
 
 def _word_by_word(
-    decoder: Stepper, codes: Tensor, decoding: Decoding, steps: int, generator: torch.Generator
+    decoder: Stepper, state: Any, decoding: Decoding, steps: int, generator: torch.Generator
 ) -> Tensor:
-    written = torch.full((len(codes), steps), BOUNDARY, device=codes.device)
-    running = torch.arange(len(codes), device=codes.device)
-    state, words = decoder.start(codes), torch.full_like(running, BOUNDARY)
+    count, device = len(state[0]), state[0].device
+    written, running = torch.full((count, steps), BOUNDARY, device=device), torch.arange(count, device=device)
+    words = torch.full_like(running, BOUNDARY)
     for step in range(steps):
         logits, state = decoder.step(words, state)
         words = _choose(_allowed(logits, step), decoding, generator)
@@ -72,14 +69,16 @@ def _choose(logits: Tensor, decoding: Decoding, generator: torch.Generator) -> T
     return torch.multinomial(chances.cpu(), 1, generator=generator)[:, 0].to(logits.device)
 
 
-def _beam_search(decoder: Stepper, codes: Tensor, width: int, steps: int) -> Tensor:
-    """Keeps the `width` likeliest hypotheses, ended or not, and returns the best by mean log-probability."""
-    count, device = len(codes), codes.device
+def beam_search(
+    decoder: Stepper, state: Any, width: int, max_words: int
+) -> list[list[tuple[list[int], float]]]:
+    """Keeps the `width` likeliest hypotheses, ended or not, and returns them by falling mean log-probability."""
+    count, device, steps = len(state[0]), state[0].device, max_words + 1
     written = torch.full((count * width, steps), BOUNDARY, device=device)
     scores = torch.full((count * width,), -torch.inf, device=device)
     scores[::width] = 0
     first_rows = torch.arange(count, device=device)[:, None] * width
-    running, state = first_rows[:, 0], decoder.start(codes)
+    running = first_rows[:, 0]
     for step in range(steps):
         logits, state = decoder.step(written[running, max(step - 1, 0)], state)
         best = _allowed(logits.log_softmax(1), step).topk(min(width, logits.shape[1]))
@@ -96,5 +95,13 @@ def _beam_search(decoder: Stepper, codes: Tensor, width: int, steps: int) -> Ten
         if not len(going):
             break
         running, state = going, _rows_of(state, torch.searchsorted(running, parents[going]))
-    lengths = (written != BOUNDARY).sum(1) + 1
-    return written[first_rows[:, 0] + (scores / lengths).view(count, width).argmax(1)]
+    means, order = (
+        (scores / ((written != BOUNDARY).sum(1) + 1)).view(count, width).sort(descending=True, stable=True)
+    )
+    hypotheses = list(
+        zip(_unpadded(written[(first_rows + order).flatten()]), means.flatten().tolist(), strict=True)
+    )
+    return [
+        [pair for pair in hypotheses[row : row + width] if pair[1] > -torch.inf]
+        for row in range(0, len(hypotheses), width)
+    ]

@@ -1,7 +1,9 @@
 """Embeddings and LSTMs, initialised so that the first steps of training already learn."""
 
+from collections.abc import Sequence
+
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 EMBEDDING_SCALE = 0.3
 
@@ -10,6 +12,23 @@ def word_embedding(words: int, size: int) -> nn.Embedding:
     embedding = nn.Embedding(words, size)
     nn.init.normal_(embedding.weight, std=EMBEDDING_SCALE)
     return embedding
+
+
+class FactoredEmbedding(nn.Module):
+    """For ids made of several digits, with the bases `factors`: the sum of a vector for each digit."""
+
+    def __init__(self, factors: Sequence[int], size: int) -> None:
+        super().__init__()
+        self.factors = factors
+        self.table = word_embedding(sum(factors), size)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        rows, start = [], self.table.num_embeddings
+        for base in reversed(self.factors):
+            start -= base
+            rows.append(start + ids % base)
+            ids = ids // base
+        return self.table(torch.stack(rows)).sum(0)
 
 
 def remembering_lstm(input_size: int, hidden_size: int, *, bidirectional: bool) -> nn.LSTM:

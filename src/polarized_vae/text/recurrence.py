@@ -14,7 +14,7 @@ from polarized_vae.text.sequences import Packed
 
 
 def final_states(
-    lstm: nn.LSTM, embedding: nn.Embedding, batch: Packed, mirrored: Tensor, ends: Tensor
+    lstm: nn.LSTM, embedding: nn.Module, batch: Packed, mirrored: Tensor, ends: Tensor
 ) -> Tensor:
     """The last state of both directions, for each sentence: [sentences, 2 hidden]."""
     words = embedding(batch.words)
@@ -33,19 +33,30 @@ def all_states(
     lstm: nn.LSTM, embedding: nn.Embedding, batch: Packed, context: Tensor, rows: Tensor, initial: Tensor
 ) -> Tensor:
     """Every state of a one-way LSTM whose input is a word joined to its row's context: [tokens, hidden]."""
-    words = embedding(batch.words)
+    return states_over(lstm, embedding(batch.words), batch.tokens, batch.sizes, context, rows, initial)
+
+
+def states_over(
+    lstm: nn.LSTM,
+    words: Tensor,
+    tokens: Tensor | None,
+    sizes: list[int],
+    context: Tensor,
+    rows: Tensor,
+    initial: Tensor,
+) -> Tensor:
+    """As `all_states`, over the vectors `words[tokens]`, or over `words` as they stand."""
     if not words.is_cpu:
-        inputs = torch.cat([words[batch.tokens], context[rows]], dim=1)
+        inputs = torch.cat([words if tokens is None else words[tokens], context[rows]], dim=1)
         state = initial[None].to(inputs.dtype)
-        return lstm(PackedSequence(inputs, torch.tensor(batch.sizes)), (state, torch.zeros_like(state)))[
-            0
-        ].data
+        return lstm(PackedSequence(inputs, torch.tensor(sizes)), (state, torch.zeros_like(state)))[0].data
     w_input, w_hidden, b_input, b_hidden = _weights(lstm)[0]
     w_word, w_context = w_input.split([words.shape[1], context.shape[1]], dim=1)
-    inputs = linear(words, w_word).index_select(0, batch.tokens)
+    inputs = linear(words, w_word)
+    inputs = inputs if tokens is None else inputs.index_select(0, tokens)
     inputs += linear(context, w_context, b_input + b_hidden).index_select(0, rows)
-    tokens = torch.arange(len(inputs))[None]
-    return _Recurrence.apply(inputs[None], w_hidden[None], initial[None], tokens, batch.sizes).squeeze(0)
+    in_order = torch.arange(len(inputs))[None]
+    return _Recurrence.apply(inputs[None], w_hidden[None], initial[None], in_order, sizes).squeeze(0)
 
 
 def _weights(lstm: nn.LSTM) -> list[list[Tensor]]:

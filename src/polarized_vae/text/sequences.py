@@ -1,7 +1,7 @@
 """Sentences as word ids, and batches of them that hold no padding."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 import numpy as np
@@ -18,6 +18,7 @@ class Sequences:
     ids: np.ndarray  # [words] every sentence, end to end
     starts: np.ndarray  # [sentences]
     lengths: np.ndarray  # [sentences]
+    notes: dict[str, np.ndarray] = field(default_factory=dict)  # each [words]; only a `Lexicon` fills it
 
     @classmethod
     def from_lists(cls, lists: Iterable[list[int]]) -> "Sequences":
@@ -29,7 +30,13 @@ class Sequences:
         return len(self.lengths)
 
     def select(self, indices: np.ndarray) -> "Sequences":
-        return Sequences(self.ids, self.starts[indices], self.lengths[indices])
+        return replace(self, starts=self.starts[indices], lengths=self.lengths[indices])
+
+    def places(self) -> tuple[np.ndarray, np.ndarray]:
+        """Where in `ids` each word lies [sentences, longest or 1], and which of those places are real."""
+        steps = np.arange(self.lengths.max(initial=1))
+        real = steps < self.lengths[:, None]
+        return (self.starts[:, None] + steps) * real, real
 
 
 class Layout:

@@ -22,10 +22,10 @@ _CHUNK = 8192
 class Vocabulary:
     """A word-level tokenizer, and the letter case in which its training text usually wrote each word."""
 
-    FILES = (_TOKENIZER, _CASING)
+    FILES: tuple[str, ...] = (_TOKENIZER, _CASING)
 
     def __init__(self, tokenizer: Tokenizer, spellings: dict[str, str], capitalise: bool) -> None:
-        self._tokenizer, self._spellings, self._capitalise = tokenizer, spellings, capitalise
+        self._tokenizer, self._spellings, self.capitalises = tokenizer, spellings, capitalise
         ids = tokenizer.get_vocab()
         self._written = [spellings.get(word, word) for word in sorted(ids, key=ids.__getitem__)]
 
@@ -68,7 +68,7 @@ class Vocabulary:
     def save(self, folder: Path) -> None:
         (folder / _TOKENIZER).write_text(self._tokenizer.to_str(), encoding="utf-8")
         (folder / _CASING).write_text(
-            json.dumps({"spellings": self._spellings, "capitalise": self._capitalise})
+            json.dumps({"spellings": self._spellings, "capitalise": self.capitalises})
         )
 
     def __len__(self) -> int:
@@ -79,6 +79,20 @@ class Vocabulary:
         encodings = chain.from_iterable(map(self._tokenizer.encode_batch_fast, chunks))
         return Sequences.from_lists(encoding.ids for encoding in encodings)
 
+    def encode_corpus(self, texts: Sequence[str]) -> Sequences:
+        """As `encode`, for text that will be read again."""
+        return self.encode(texts)
+
+    def id_of(self, word: str) -> int:
+        return self._tokenizer.token_to_id(self._tokenizer.normalizer.normalize_str(word)) or UNKNOWN
+
+    def written(self, index: int) -> str:
+        return self._written[index]
+
     def decode(self, ids: Sequence[int]) -> str:
-        text = join_words([self._written[index] for index in ids])
-        return text[:1].upper() + text[1:] if self._capitalise else text
+        return self.sentence([self._written[index] for index in ids])
+
+    def sentence(self, words: list[str]) -> str:
+        text = join_words(words)
+        # A word such as "iPhone" keeps its own case.
+        return text[:1].upper() + text[1:] if self.capitalises and "".join(words[:1]).islower() else text

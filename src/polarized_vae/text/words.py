@@ -1,5 +1,7 @@
 """Sentences to words and back, cut where the Penn Treebank cuts them."""
 
+from itertools import islice
+
 import regex
 
 _LETTER = r"[\p{L}\p{M}\p{N}]"
@@ -22,6 +24,11 @@ _CLINGS_RIGHT = frozenset("([{$#“‘¿¡")
 def split_words(sentence: str) -> list[str]:
     """Words and punctuation marks as typed. Only white space is lost."""
     return _WORD.findall(sentence)
+
+
+def too_long(sentence: str, max_words: int) -> bool:
+    """Quick both for a short sentence and for a huge one."""
+    return len(sentence) > max_words and any(islice(_WORD.finditer(sentence), max_words, None))
 
 
 def join_words(words: list[str]) -> str:

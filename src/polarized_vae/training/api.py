@@ -93,7 +93,7 @@ def train(
         run.finish()
         if kept:
             logger.info("The best model on dev is in %s.", kept)
-        return team.leader_first(best_model, {folder.path: model_folder.NEEDED})
+        return team.leader_first(best_model, {folder.path: model_folder.PARTS})
 
 
 @contextmanager

@@ -27,19 +27,23 @@ class Batch:
     anchors: Sequences
     inputs: dict[str, Sequences]  # by subspace: the anchors, then the examples that they are compared with
     tuples: dict[str, Tuples]  # by subspace, where it has any
+    givers: dict[str, np.ndarray]  # by subspace: the row whose code each anchor is decoded from
     seed: int  # of every random choice made while learning from this batch
 
 
 def make_batch(split: Split, anchors: np.ndarray, config: Config, rng: np.random.Generator) -> Batch:
-    inputs, tuples = {}, {}
+    inputs, tuples, givers = {}, {}, {}
     for name, subspace in config.subspaces.items():
-        rows = anchors
+        rows, givers[name] = anchors, np.arange(len(anchors))
         if name in split.relations:
             rows, found = _tuples(split.relations[name], anchors, subspace.mined_negative, rng)
             if len(found.anchors):
                 tuples[name] = found
+            if subspace.from_positive:
+                swapped = rng.random(len(found.anchors)) < subspace.from_positive
+                givers[name][found.anchors[swapped]] = found.positives[swapped]
         inputs[name] = split.inputs.select(rows)
-    return Batch(anchors, split.inputs.select(anchors), inputs, tuples, seed=int(rng.integers(2**32)))
+    return Batch(anchors, split.inputs.select(anchors), inputs, tuples, givers, seed=int(rng.integers(2**32)))
 
 
 def _tuples(

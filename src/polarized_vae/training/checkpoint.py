@@ -39,7 +39,7 @@ def lasting_settings(config: Config, data: str, processes: int) -> dict[str, Any
 
 
 def checkpoint_bytes(learner: Learner, state: RunState) -> bytes:
-    tensors = {f"weights.{name}": value for name, value in learner.network.state_dict().items()}
+    tensors = {f"weights.{name}": value for name, value in learner.objective.state_dict().items()}
     for index, moments in learner.optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer.{index}.{name}": value for name, value in moments.items()}
     metadata = {"format_version": str(FORMAT_VERSION), "state": json.dumps(asdict(state))}
@@ -78,7 +78,7 @@ def restore(learner: Learner, tensors: dict[str, Tensor]) -> None:
         else:
             index, name = name.split(".")
             moments.setdefault(int(index), {})[name] = value
-    learner.network.load_state_dict(weights)
+    learner.objective.load_state_dict(weights)
     learner.optimizer.load_state_dict(learner.optimizer.state_dict() | {"state": moments})
 
 

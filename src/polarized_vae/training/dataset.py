@@ -11,8 +11,11 @@ from polarized_vae.config import Config
 from polarized_vae.criteria import NothingMined, Relation, mine
 from polarized_vae.data import Corpus
 from polarized_vae.errors import InputError
+from polarized_vae.model.bank import Bank
+from polarized_vae.text.lexicon import Lexicon
 from polarized_vae.text.sequences import Sequences
 from polarized_vae.text.vocabulary import Vocabulary
+from polarized_vae.text.words import too_long
 
 logger = logging.getLogger(__name__)
 
@@ -35,6 +38,7 @@ class Dataset:
     vocabulary: Vocabulary
     train: Split
     dev: Split
+    bank: Bank | None = None
 
     def fingerprint(self) -> str:
         mined = [relation.positives.indices for relation in self.train.relations.values()]
@@ -57,24 +61,26 @@ def tokenized(corpus: Corpus, dev: Corpus | None, excluded: Sequence[str], confi
         corpus = _leave_out(corpus, dev.examples, "are held out as dev data, since none was given")
     _require(corpus, FEWEST_EXAMPLES, "training")
 
-    vocabulary = Vocabulary.fit(corpus.examples, config.text)
-    train = _split(corpus, vocabulary, config, "training")
+    corpus, dev = _within_limit(corpus, config, "training"), _within_limit(dev, config, "dev")
+    vocabulary = (Lexicon if config.parsed else Vocabulary).fit(corpus.examples, config.text)
+    train, held_out = (Split(part, vocabulary.encode_corpus(part.examples), {}) for part in (corpus, dev))
     logger.info("Training on %s examples, with %s words known.", f"{len(train):,}", f"{len(vocabulary):,}")
-    return Dataset(vocabulary, train, _split(dev, vocabulary, config, "dev"))
+    bank = Bank.gather(corpus.examples, train.inputs) if config.banked else None
+    return Dataset(vocabulary, train, held_out, bank)
 
 
 def with_relations(dataset: Dataset, config: Config) -> Dataset:
     """Stops if a polarized subspace has nothing to learn from."""
     relations = {}
     for name, subspace in config.subspaces.items():
-        if subspace.polarized:
+        if subspace.needs_positives:
             relations[name] = mine(subspace.criterion, dataset.train.corpus, subspace.mining)
             covered = np.mean(relations[name].positives.counts > 0)
             logger.info(
                 "%s: %s gives %.0f%% of examples a positive.", name, subspace.criterion, 100 * covered
             )
     dev = replace(dataset.dev, relations=_dev_relations(dataset.dev.corpus, config))
-    return Dataset(dataset.vocabulary, replace(dataset.train, relations=relations), dev)
+    return replace(dataset, train=replace(dataset.train, relations=relations), dev=dev)
 
 
 def _leave_out(corpus: Corpus, others: Sequence[str], why: str) -> Corpus:
@@ -92,18 +98,18 @@ def _held_out(corpus: Corpus, config: Config) -> np.ndarray:
     return np.concatenate([corpus.pairs.left[pairs], corpus.pairs.right[pairs], singles])
 
 
-def _split(corpus: Corpus, vocabulary: Vocabulary, config: Config, role: str) -> Split:
-    inputs, limit = vocabulary.encode(corpus.examples), config.text.max_words
-    fits = (inputs.lengths > 0) & (inputs.lengths <= limit)
+def _within_limit(corpus: Corpus, config: Config, role: str) -> Corpus:
+    limit = config.text.max_words
+    fits = np.array([bool(text.strip()) and not too_long(text, limit) for text in corpus.examples], bool)
     if not fits.all():
         logger.warning(
             "Left out %s %s examples that do not have 1 to %d words, such as '%.60s…'. "
             "Split them into sentences, or raise text.max_words.",
             *(f"{np.sum(~fits):,}", role, limit, corpus.examples[fits.argmin()]),
         )
-        corpus, inputs = corpus.select(np.flatnonzero(fits)), inputs.select(np.flatnonzero(fits))
+        corpus = corpus.select(np.flatnonzero(fits))
     _require(corpus, FEWEST_EXAMPLES if role == "training" else 1, role)
-    return Split(corpus, inputs, {})
+    return corpus
 
 
 def _require(corpus: Corpus, least: int, role: str) -> None:

@@ -33,7 +33,7 @@ logger = logging.getLogger(__name__)
 
 def new_network(dataset: Dataset, config: Config) -> Network:
     torch.manual_seed(config.training.seed)
-    network = Network(config, len(dataset.vocabulary))
+    network = Network(config, dataset.vocabulary)
     network.decoder.adapt_to(dataset.train.inputs, config.training.softmax_words)
     return network
 
@@ -49,14 +49,14 @@ class Run:
         resume: bool,
     ) -> None:
         self._config, self._folder, self._team = config.training, folder, team
-        network = objective.network.to(team.device)
-        self._learner = Learner(objective, config.training, distributed=team.size > 1)
+        network = objective.to(team.device).network
         self._batches = Batches(dataset.train, config, team.rank, team.size)
         self._dev_batches = dev_batches(dataset.dev, config)
-        self._model = PolarizedVAE(config, dataset.vocabulary, network)
+        self._model = PolarizedVAE(config, dataset.vocabulary, network, dataset.bank)
         self._monitor = Monitor(self._model, dataset.dev)
         self._anchors_per_step = len(dataset.train) / self._batches.per_epoch
         self._steps = self._config.max_steps or self._config.epochs * self._batches.per_epoch
+        self._learner = Learner(objective, config.training, self._steps, distributed=team.size > 1)
         self._seconds = 60 * (self._config.max_minutes or math.inf)
 
         self._state = RunState(lasting_settings(config, dataset.fingerprint(), team.size))

@@ -6,8 +6,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from polarized_vae.config import MultitaskConfig
+from polarized_vae.devices import on
 from polarized_vae.model.network import Network
 from polarized_vae.training.batches import Batch
+from polarized_vae.training.multitask import Multitask
 from polarized_vae.training.proximity_loss import proximity_loss
 
 # Over the paper's 5,000 steps, this is the authors' slope of 0.0025.
@@ -20,30 +23,34 @@ def kl_share(step: int, anneal_steps: int) -> float:
 
 
 class Objective(nn.Module):
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, multitask: bool = True) -> None:
         super().__init__()
         self.network = network
+        self.multitask = nn.ModuleList(
+            Multitask(
+                subspace.config.multitask if multitask else MultitaskConfig(),
+                subspace.config.size,
+                len(network.decoder.output.bias),
+            )
+            for subspace in network.by_name.values()
+        )
 
     def forward(self, batch: Batch, kl_share: float) -> tuple[Tensor, Tensor]:
         """The loss, and the part of it that is reconstruction."""
-        anchors = slice(len(batch.anchors))
-        codes, regularisers = [], []
-        for name, subspace in self.network.by_name.items():
-            posteriors = subspace(batch.inputs[name])
-            samples = posteriors.sample()
-            codes.append(samples[anchors])
+        rng = np.random.default_rng(batch.seed)
+        codes, sources, regularisers = [], [], []
+        for (name, subspace), multitask in zip(self.network.by_name.items(), self.multitask, strict=True):
+            config, posteriors = subspace.config, subspace(batch.inputs[name])
+            samples, givers = posteriors.sample(), on(posteriors.mean.device, batch.givers[name])
+            codes.append(samples[givers])
+            if config.memory:
+                sources.append(batch.inputs[name].select(batch.givers[name]))
 
-            kl = posteriors.at(anchors).kl_to_prior().mean()
-            regularisers.append(kl_share * subspace.config.kl_weight * kl)
-            if name in batch.tuples and subspace.config.polarized:
-                compared = (
-                    posteriors._replace(mean=samples) if subspace.config.compare == "samples" else posteriors
-                )
-                regularisers.append(
-                    subspace.config.weight * proximity_loss(subspace, compared, batch.tuples[name])
-                )
+            regularisers.append(kl_share * config.kl_weight * posteriors.kl_to_prior()[givers].mean())
+            regularisers.append(multitask(samples[: len(batch.anchors)], batch.anchors, rng))
+            if name in batch.tuples and config.polarized:
+                compared = posteriors._replace(mean=samples) if config.compare == "samples" else posteriors
+                regularisers.append(config.weight * proximity_loss(subspace, compared, batch.tuples[name]))
 
-        reconstruction = self.network.decoder(
-            torch.cat(codes, 1), batch.anchors, np.random.default_rng(batch.seed)
-        )
+        reconstruction = self.network.decoder(torch.cat(codes, 1), batch.anchors, rng, *sources)
         return reconstruction + sum(regularisers), reconstruction.detach()

@@ -10,15 +10,31 @@ from polarized_vae.training.batches import Tuples
 
 
 def proximity_loss(subspace: Subspace, posteriors: Gaussian, tuples: Tuples) -> Tensor:
-    """The hinge of each anchor, averaged. `posteriors` has a row for each example that `tuples` names."""
+    """Each anchor's loss, averaged. `posteriors` has a row for each example that `tuples` names."""
+    loss = _contrastive_loss if subspace.config.loss == "infonce" else _margin_loss
+    with torch.autocast(posteriors.mean.device.type, enabled=False):
+        return loss(subspace, posteriors, tuples)
+
+
+def _contrastive_loss(subspace: Subspace, posteriors: Gaussian, tuples: Tuples) -> Tensor:
+    """InfoNCE: the cross-entropy of finding the positive among all the anchor's negatives in the batch."""
+    anchors, positives, unlike = (
+        on(posteriors.mean.device, part) for part in (tuples.anchors, tuples.positives, tuples.unlike)
+    )
+    logits = -all_distances(subspace.proximity, _rows(posteriors, anchors), posteriors)
+    counted = unlike.scatter(1, positives[:, None], True)
+    logits = (logits / subspace.config.temperature).masked_fill(~counted, -torch.inf)
+    return torch.nn.functional.cross_entropy(logits, positives)
+
+
+def _margin_loss(subspace: Subspace, posteriors: Gaussian, tuples: Tuples) -> Tensor:
     device, distance = posteriors.mean.device, subspace.proximity
-    with torch.autocast(device.type, enabled=False):
-        anchors = _rows(posteriors, on(device, tuples.anchors))
-        to_positive = distance(anchors, _rows(posteriors, on(device, tuples.positives)))
-        negatives, valid = choose_negatives(subspace, anchors, posteriors, tuples)
-        to_negatives = distance(anchors.at((slice(None), None)), _rows(posteriors, negatives))  # [tuples, m]
-        to_negative = (to_negatives * valid).sum(1) / valid.sum(1)
-        return (subspace.config.margin + to_positive - to_negative).relu().mean()
+    anchors = _rows(posteriors, on(device, tuples.anchors))
+    to_positive = distance(anchors, _rows(posteriors, on(device, tuples.positives)))
+    negatives, valid = choose_negatives(subspace, anchors, posteriors, tuples)
+    to_negatives = distance(anchors.at((slice(None), None)), _rows(posteriors, negatives))  # [tuples, m]
+    to_negative = (to_negatives * valid).sum(1) / valid.sum(1)
+    return (subspace.config.margin + to_positive - to_negative).relu().mean()
 
 
 @torch.no_grad()

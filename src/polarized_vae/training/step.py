@@ -1,5 +1,6 @@
 """One update of the weights."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
@@ -13,9 +14,12 @@ from polarized_vae.training.objective import Objective, kl_share
 class Learner:
     """Nothing here reads a value back from the device, so the host prepares the next batch meanwhile."""
 
-    def __init__(self, objective: Objective, config: TrainingConfig, distributed: bool = False) -> None:
-        self.network, self._config = objective.network, config
-        self._parameters = list(self.network.parameters())
+    def __init__(
+        self, objective: Objective, config: TrainingConfig, steps: int = 1, distributed: bool = False
+    ) -> None:
+        """Over `steps`, the learning rate falls to the final one, if the configuration has one."""
+        self.objective, self.network, self._config, self._steps = objective, objective.network, config, steps
+        self._parameters = list(objective.parameters())
         self._device = self._parameters[0].device
         self.bf16 = has_bf16(self._device) if config.precision == "auto" else config.precision == "bf16"
         self._objective: nn.Module = objective
@@ -38,8 +42,16 @@ class Learner:
         nn.utils.clip_grad_norm_(
             self._parameters, self._config.max_gradient_norm, foreach=self._device.type != "mps"
         )
+        self.optimizer.param_groups[0]["lr"] = learning_rate(self._config, step / self._steps)
         self.optimizer.step()
         return losses
+
+
+def learning_rate(config: TrainingConfig, done: float) -> float:
+    """Level for the first third of training, and then falling in a line to the final rate."""
+    if config.final_learning_rate is None:
+        return config.learning_rate
+    return float(np.interp(done, [1 / 3, 1], [config.learning_rate, config.final_learning_rate]))
 
 
 def seed_noise(seed: int, device: torch.device) -> None:

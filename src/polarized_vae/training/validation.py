@@ -31,7 +31,7 @@ def dev_batches(dev: Split, config: Config) -> list[Batch]:
 @torch.no_grad()
 def validate(network: Network, batches: list[Batch]) -> dict[str, Any]:
     """The loss is taken at the full KL weight, with the exact softmax, so it compares across steps."""
-    objective, device = Objective(network).eval(), next(network.parameters()).device
+    objective, device = Objective(network, multitask=False).eval(), next(network.parameters()).device
     losses = []
     for batch in batches:
         seed_noise(batch.seed, device)

@@ -1,0 +1,170 @@
+"""Writing many candidates for each input, and ranking them."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import torch
+from rapidfuzz.distance import Levenshtein
+from torch import Tensor
+
+from polarized_vae.model import inference
+from polarized_vae.model.bank import Bank
+from polarized_vae.model.network import Network
+from polarized_vae.model.ranking import PARAPHRASE_COSTS, TRANSFER_COSTS, Candidate, judge
+from polarized_vae.model.writer import Writer
+from polarized_vae.syntax.distance import Forest
+from polarized_vae.syntax.templates import fits, read_template
+from polarized_vae.syntax.tree import Tree
+from polarized_vae.text.copy_decoder import CopyDecoder
+from polarized_vae.text.lexicon import bundled_parser
+from polarized_vae.text.sequences import Sequences
+from polarized_vae.text.words import split_words
+
+MAX_CANDIDATES = 50
+_BEAM, _WIDEST_BEAM = 3, 64
+_TRADES = (0.4, 0.8, 1.5, 3.0)  # see `Bank.between`
+_STRUCTURES = 24  # tried for a paraphrase
+
+# (the input of each candidate, their texts, their trees) -> more scores
+Comparison = Callable[[np.ndarray, list[str], list[Tree]], dict[str, np.ndarray]]
+
+
+@dataclass(frozen=True)
+class Drafts:
+    """Ways to decode each input."""
+
+    owners: np.ndarray  # [drafts] the input
+    codes: Tensor  # [drafts, latent]
+
+
+@dataclass(frozen=True)
+class Rewriter:
+    """Works on inputs that are not blank. `codes` has a row for each, by subspace and in the model's order."""
+
+    network: Network
+    writer: Writer
+    texts: Sequence[str]
+    sources: Sequences
+    codes: Mapping[str, Tensor]
+
+    def beams(self, count: int) -> list[list[Candidate]]:
+        """From the codes as they are."""
+        drafts = Drafts(np.arange(len(self.texts)), torch.cat(list(self.codes.values()), 1))
+        if isinstance(self.network.decoder, CopyDecoder):
+            return self._ranked(self.network.decoder, drafts, count, lambda *_: {}, TRANSFER_COSTS)
+        beams = self.writer.alternatives(drafts.codes, None, min(2 * count, _WIDEST_BEAM))
+        return [
+            [_compared_by_words(source, text, score) for text, score in beam[:count]]
+            for source, beam in zip(self.texts, beams, strict=True)
+        ]
+
+    def towards(
+        self, bank: Bank, name: str, exemplars: Sequence[str], read: Sequences, count: int
+    ) -> list[list[Candidate]]:
+        """Tries the exemplar's structure, the source's own, and some between that hold more of its words."""
+        nearby = [list(dict.fromkeys(row)) for row in bank.between(self.sources, read, _TRADES).tolist()]
+        own = inference.posterior(self.network, name, self.sources).mean
+        drafts = self._drafts(bank, name, nearby, [self.codes[name], own])
+        wanted = list(bundled_parser().parse(exemplars))
+
+        def compare(owners: np.ndarray, texts: list[str], trees: list[Tree]) -> dict[str, np.ndarray]:
+            forest = Forest([*wanted, *trees])
+            return {"tree_distance": forest.distances(owners, len(wanted) + np.arange(len(trees)))}
+
+        return self._ranked(self._decoder, drafts, count, compare, TRANSFER_COSTS)
+
+    def paraphrases(
+        self, bank: Bank, name: str, template: str | None, among: np.ndarray | None, count: int
+    ) -> list[list[Candidate]]:
+        """`among` are the structures of the bank that fit the template."""
+        drafts = self._drafts(bank, name, bank.varied(self.sources, _STRUCTURES, among), [self.codes[name]])
+
+        def compare(owners: np.ndarray, texts: list[str], trees: list[Tree]) -> dict[str, np.ndarray]:
+            pairs = zip(owners, texts, strict=True)
+            scores = {"sameness": np.array([_sameness(self.texts[owner], text) for owner, text in pairs])}
+            if template is not None:
+                scores["off_template"] = ~np.array(
+                    list(map(partial(fits, read_template(template)), trees)), bool
+                )
+            return scores
+
+        return self._ranked(
+            self._decoder, drafts, count, compare, PARAPHRASE_COSTS, repeat_source=template is not None
+        )
+
+    @property
+    def _decoder(self) -> CopyDecoder:
+        assert isinstance(self.network.decoder, CopyDecoder)  # only such a model has a bank
+        return self.network.decoder
+
+    def _drafts(self, bank: Bank, name: str, chosen: list[list[int]], given: list[Tensor]) -> Drafts:
+        """The subspace `name` takes each of the `given` codes, and that of each chosen structure."""
+        distinct, places = np.unique(np.concatenate(chosen), return_inverse=True)
+        from_bank = inference.posterior(self.network, name, bank.structures.select(distinct)).mean[places]
+        inputs = np.arange(len(chosen))
+        owners = np.concatenate([*[inputs] * len(given), np.repeat(inputs, list(map(len, chosen)))])
+        codes = {key: code[owners] for key, code in self.codes.items()} | {
+            name: torch.cat([*given, from_bank])
+        }
+        return Drafts(owners, torch.cat(list(codes.values()), 1))
+
+    def _ranked(
+        self,
+        decoder: CopyDecoder,
+        drafts: Drafts,
+        count: int,
+        compare: Comparison,
+        costs: Mapping[str, float],
+        repeat_source: bool = True,
+    ) -> list[list[Candidate]]:
+        written = self._write(drafts, count, repeat_source)
+        owners = np.repeat(np.arange(len(written)), list(map(len, written)))
+        texts = [text for own in written for text in own]
+        trees = list(bundled_parser().parse(texts))
+        judgements = judge(decoder, self.sources.select(owners), decoder.lexicon.encode_trees(trees))
+        more = compare(owners, texts, trees)
+
+        best: list[dict[str, Candidate]] = [{} for _ in written]
+        candidates = [
+            judgement.candidate(text, {name: float(values[at]) for name, values in more.items()}, costs)
+            for at, (text, judgement) in enumerate(zip(texts, judgements, strict=True))
+        ]
+        for at in np.argsort([-candidate.score for candidate in candidates], kind="stable"):
+            best[owners[at]].setdefault(_wording(texts[at]), candidates[at])
+        return [list(own.values())[:count] for own in best]
+
+    def _write(self, drafts: Drafts, count: int, repeat_source: bool) -> list[list[str]]:
+        """The beam widens for an input until it has `count` different wordings."""
+        found: list[dict[str, None]] = [{} for _ in self.texts]
+        width, rows = _BEAM, np.arange(len(drafts.owners))
+        while len(rows) and width <= _WIDEST_BEAM:
+            owners = drafts.owners[rows]
+            beams = self.writer.alternatives(drafts.codes[rows], self.sources.select(owners), width)
+            for owner, beam in zip(owners, beams, strict=True):
+                source = None if repeat_source else _wording(self.texts[owner])
+                found[owner] |= {text: None for text, _ in beam if _wording(text) != source}
+            lacking = np.array([len(set(map(_wording, own))) < count for own in found])
+            width, rows = 4 * width, np.flatnonzero(lacking[drafts.owners])
+        return [list(own) for own in found]
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in split_words(text.lower()) if any(map(str.isalnum, word))]
+
+
+def _wording(text: str) -> str:
+    """Equal for texts that differ only in letter case and punctuation."""
+    return " ".join(_words(text))
+
+
+def _sameness(source: str, text: str) -> float:
+    return Levenshtein.normalized_similarity(_words(source), _words(text))
+
+
+def _compared_by_words(source: str, text: str, score: float) -> Candidate:
+    before, after, score = Counter(_words(source)), Counter(_words(text)), round(score, 3)
+    dropped, added = list((before - after).elements()), list((after - before).elements())
+    return Candidate(text, score, {"log_probability": score}, dropped, added)

@@ -1,0 +1,84 @@
+"""Codes to text, a batch at a time."""
+
+import logging
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from polarized_vae.config import Decoding
+from polarized_vae.model.network import Network
+from polarized_vae.text.copy_decoder import CopyDecoder
+from polarized_vae.text.decoding import beam_search, generate
+from polarized_vae.text.sequences import Sequences
+from polarized_vae.text.spelling import spell
+from polarized_vae.text.vocabulary import Vocabulary
+
+logger = logging.getLogger(__name__)
+
+_ROWS = 512  # hypotheses decoded together
+
+# What a content word costs, in nats, when it is not in the source: meaning counts for more than structure.
+INVENTION_COST = 4.0
+
+Speller = Callable[[list[int]], str]
+
+
+class Writer:
+    """`sources` are the examples that a copying decoder takes words from: one for each code, or None."""
+
+    def __init__(self, network: Network, vocabulary: Vocabulary, max_words: int) -> None:
+        self._decoder, self._vocabulary, self._limit = network.decoder, vocabulary, max_words
+        self._device = next(network.parameters()).device
+
+    @torch.no_grad()
+    def write(
+        self, codes: Tensor, sources: Sequences | None, decoding: Decoding, generator: torch.Generator
+    ) -> list[str]:
+        texts, stopped = [""] * len(codes), 0
+        for rows, state, spellers in self._batches(codes, sources, decoding.beam):
+            sentences = generate(self._decoder, state, decoding, self._limit, generator)
+            for row, tokens, speller in zip(rows, sentences, spellers, strict=True):
+                texts[row] = speller(tokens[: self._limit])
+                stopped += len(tokens) > self._limit
+        if stopped:
+            logger.warning(
+                "%d of %d outputs had not ended at the limit of %d words (the decoding option max_words).",
+                *(stopped, len(codes), self._limit),
+            )
+        return texts
+
+    @torch.no_grad()
+    def alternatives(
+        self, codes: Tensor, sources: Sequences | None, width: int
+    ) -> list[list[tuple[str, float]]]:
+        """For each code, a beam's ended texts with their mean log-probability, best first."""
+        found: list[list[tuple[str, float]]] = [[] for _ in codes]
+        for rows, state, spellers in self._batches(codes, sources, width):
+            beams = beam_search(self._decoder, state, width, self._limit)
+            for row, beam, speller in zip(rows, beams, spellers, strict=True):
+                found[row] = [
+                    (speller(tokens), score) for tokens, score in beam if len(tokens) <= self._limit
+                ]
+        return found
+
+    def _batches(
+        self, codes: Tensor, sources: Sequences | None, width: int
+    ) -> Iterator[tuple[np.ndarray, Any, list[Speller]]]:
+        order = np.arange(len(codes)) if sources is None else np.argsort(sources.lengths, kind="stable")
+        for start in range(0, len(order), _ROWS // width):
+            rows = order[start : start + _ROWS // width]
+            part = codes[rows].to(self._device)
+            if not isinstance(self._decoder, CopyDecoder):
+                yield rows, self._decoder.start(part), [self._vocabulary.decode] * len(rows)
+                continue
+            lexicon = self._decoder.lexicon
+            chosen = lexicon.blanks(len(rows)) if sources is None else sources.select(rows)
+            memory = self._decoder.remember(chosen)
+            spellers: list[Speller] = [
+                partial(spell, lexicon=lexicon, sources=chosen, places=own) for own in memory.places
+            ]
+            yield rows, self._decoder.start(part, memory, INVENTION_COST), spellers

@@ -1,0 +1,34 @@
+# The default for English text. docs/strong.md says what each part buys.
+subspaces:
+  semantics:
+    size: 64
+    encoder: {kind: bag, embedding_size: 64}
+    criterion: meaning
+    loss: infonce
+    weight: 2
+    kl_weight: 0.03
+    from_positive: 0.7
+    memory: {}
+  syntax:
+    size: 48
+    encoder: {kind: structure, embedding_size: 48, hidden_size: 96}
+    criterion: tree
+    mining: {alike: 4, unlike: 6}
+    loss: infonce
+    weight: 1
+    kl_weight: 0.05
+    from_positive: 0.3
+text:
+  vocabulary_size: 8000
+  max_words: 64
+decoder:
+  embedding_size: 128
+  hidden_size: 256
+  dropout: 0
+  code_dropout: 0.2
+  max_words: 80
+training:
+  epochs: 8
+  learning_rate: 0.003
+  final_learning_rate: 0.0001
+  kl_anneal_steps: 500

@@ -1,0 +1,161 @@
+"""A vocabulary that reads with the parser, and so knows each word's role and each verb's forms."""
+
+import json
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from polarized_vae.cache import Arrays, cached, fingerprint
+from polarized_vae.config import TextConfig
+from polarized_vae.progress import progress
+from polarized_vae.syntax import notes
+from polarized_vae.syntax.heads import NO_HEAD
+from polarized_vae.syntax.notes import TAGS, Kind, Note, annotate
+from polarized_vae.syntax.parser import Parser, parse_cached
+from polarized_vae.syntax.tree import ROOT, Tree, read_tree
+from polarized_vae.text.sequences import UNKNOWN, Sequences
+from polarized_vae.text.verbs import FORM_OF_TAG, FORMS, verb_forms
+from polarized_vae.text.vocabulary import Vocabulary
+
+MISSING = -1
+_VERBS = "verbs.json"
+_CHUNK = 8192
+_PADDING = Tree(ROOT, [Tree(".", word=".")])
+
+bundled_parser = cache(Parser.load)
+
+
+class Lexicon(Vocabulary):
+    """Its `Sequences` have these notes on each word, besides the fields of `Note`:
+
+    `word`: as typed. `key`: equal for equal words, known or not. `head_key`: equal for words that
+    depend on equal words. `verb`: a row of `verbs`, or MISSING.
+    `form`: a column of `verbs`. `inflects`: whether it is used as a verb here and has other forms.
+    """
+
+    FILES = (*Vocabulary.FILES, _VERBS)
+    verbs: list[list[str]]
+
+    @classmethod
+    def fit(cls, texts: Sequence[str], config: TextConfig) -> Self:
+        lexicon, counts = super().fit(texts, config), Counter[tuple[str, str]]()
+        for part in _annotated_corpus(texts):
+            words = _lines(part["distinct"])
+            pairs, numbers = np.unique(part["words"] * len(TAGS) + part["notes"][:, 0], return_counts=True)
+            for pair, number in zip(pairs.tolist(), numbers.tolist(), strict=True):
+                counts[words[pair // len(TAGS)].lower(), TAGS[pair % len(TAGS)]] += number
+        return lexicon._with_verbs(verb_forms(counts))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return super().load(folder)._with_verbs(json.loads((folder / _VERBS).read_bytes()))
+
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        (folder / _VERBS).write_text(json.dumps(self.verbs))
+
+    def _with_verbs(self, verbs: list[list[str]]) -> Self:
+        self.verbs = verbs
+        self._rows = {word: row for row, forms in enumerate(verbs) for word in forms if word}
+        self._rows |= {forms[0]: row for row, forms in enumerate(verbs) if forms[0]}
+        # [verbs + 1, FORMS]; the last row is that of every word that is no verb
+        self.form_ids = np.array(
+            [[self.id_of(word) if word else MISSING for word in forms] for forms in [*verbs, [""] * FORMS]]
+        )
+        return self
+
+    def encode(self, texts: Sequence[str]) -> Sequences:
+        return self.encode_trees(bundled_parser().parse(texts))
+
+    def encode_trees(self, trees: Iterable[Tree]) -> Sequences:
+        # A last word that belongs to no sentence gives padding something to point at, even if all are blank.
+        sentences = self._sequences([_annotated([*trees, _PADDING])])
+        return sentences.select(np.arange(len(sentences) - 1))
+
+    def blanks(self, count: int) -> Sequences:
+        return self.encode_trees([Tree(ROOT)]).select(np.zeros(count, np.int64))
+
+    def encode_corpus(self, texts: Sequence[str]) -> Sequences:
+        return self._sequences(_annotated_corpus(texts))
+
+    def _sequences(self, parts: list[Arrays]) -> Sequences:
+        index: dict[str, int] = {}
+        places = []
+        for part in parts:
+            own = [index.setdefault(word, len(index)) for word in _lines(part["distinct"])]
+            places.append(np.array(own, np.int64)[part["words"]])
+        at, lower = np.concatenate(places), [word.lower() for word in index]
+        found = dict(zip(Note._fields, np.concatenate([part["notes"] for part in parts]).T, strict=True))
+        found = {
+            name: column.astype(np.int64 if name == "shape" else np.int16) for name, column in found.items()
+        }
+
+        rows = [self._rows.get(word, MISSING) for word in lower]
+        spelt = np.array(  # [distinct, FORMS]: the forms that are spelt as this word is
+            [
+                [row != MISSING and self.verbs[row][form] == word for form in range(FORMS)]
+                for word, row in zip(lower, rows, strict=True)
+            ]
+        )
+        tagged = np.array([FORM_OF_TAG.get(tag, MISSING) for tag in TAGS])[found["tag"]]
+        verb = np.where(found["kind"] == Kind.CONTENT, np.array(rows)[at], MISSING)
+        by_tag = (tagged != MISSING) & ((verb == MISSING) | spelt[at, tagged])
+        found |= {
+            "word": np.array(list(index), object)[at],
+            "key": np.array([zlib.crc32(b"a" if word == "an" else word.encode()) for word in lower])[at],
+            "verb": verb,
+            "form": np.where(by_tag, tagged, spelt.argmax(1)[at] * (verb != MISSING)),
+            "inflects": (verb != MISSING) & (tagged != MISSING),
+        }
+        lengths = np.concatenate([part["lengths"] for part in parts])
+        starts = lengths.cumsum() - lengths
+        identities = np.where(found["inflects"], verb, found["key"])
+        found["head_key"] = identities[np.repeat(starts, lengths) + found["head"]] * (
+            found["head"] != NO_HEAD
+        )
+        return Sequences(np.array([self.id_of(word) for word in index])[at], starts, lengths, found)
+
+    def spell(self, sentences: Sequences, place: int, form: int, first: bool) -> str:
+        """The word at `place` in `form`: as typed, less the capital that it has only for being `first`."""
+        found = sentences.notes
+        if form != found["form"][place]:
+            return self.verbs[found["verb"][place]][form]
+        word, known = found["word"][place], sentences.ids[place] != UNKNOWN
+        if first and known and found["kind"][place] != Kind.NAME and word.istitle() and word != "I":
+            return self.written(sentences.ids[place]) if self.capitalises else word.lower()
+        return word
+
+
+def _annotated_corpus(texts: Sequence[str]) -> list[Arrays]:
+    brackets, parts = parse_cached(texts), []
+    with progress("Finding roles", len(texts)) as advance:
+        for start in range(0, len(texts), _CHUNK):
+            chunk = brackets[start : start + _CHUNK]
+            compute = partial(_annotated, map(read_tree, chunk))
+            parts.append(cached("notes", fingerprint(notes.VERSION, chunk), compute))
+            advance(len(chunk))
+    return parts
+
+
+def _annotated(trees: Iterable[Tree]) -> Arrays:
+    index: dict[str, int] = {}
+    words, rows, lengths = [], [], []
+    for typed, found in map(annotate, trees):
+        words += [index.setdefault(word, len(index)) for word in typed]
+        rows += found
+        lengths.append(len(typed))
+    return {
+        "distinct": np.frombuffer("\n".join(index).encode(), np.uint8),
+        "words": np.array(words, np.int64),
+        "notes": np.array(rows, np.int32).reshape(-1, len(Note._fields)),
+        "lengths": np.array(lengths, np.int64),
+    }
+
+
+def _lines(data: np.ndarray) -> list[str]:
+    return data.tobytes().decode().split("\n")

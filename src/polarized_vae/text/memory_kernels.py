@@ -1,0 +1,81 @@
+"""The per-sentence loops behind `Memory`, compiled. Arrays are padded, with a row for each sentence."""
+
+import numpy as np
+from numba import njit
+
+NONE = -1
+_REACH = 4  # steps up or down the dependency tree that links tell apart
+NO_LINK, NEXT_IN_COMPOUND = 0, 1
+LINKS = 2 + _REACH**2
+
+
+@njit(cache=True)
+def links_between(heads: np.ndarray, joined: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """[rows, 1 + words, words]: the path from word i (at 1 + i) to word j. From no word there is no link."""
+    rows, width = heads.shape
+    links = np.zeros((rows, width + 1, width), np.uint8)
+    up = np.empty(width + 1, np.int64)  # steps from word i to each of its ancestors; the last is the top
+    for row in range(rows):
+        for i in range(lengths[row]):
+            up[:] = NONE
+            node, steps = i, 0
+            while node != NONE:
+                up[node], node, steps = steps, heads[row, node], steps + 1
+            up[width] = steps
+            for j in range(lengths[row]):
+                node, down = j, 0
+                while up[node] == NONE:
+                    node, down = heads[row, node], down + 1
+                links[row, 1 + i, j] = 2 + min(up[node], _REACH - 1) * _REACH + min(down, _REACH - 1)
+            if i + 1 < lengths[row] and joined[row, i + 1]:
+                links[row, 1 + i, i + 1] = NEXT_IN_COMPOUND
+    return links
+
+
+@njit(cache=True)
+def graft(
+    places: np.ndarray,
+    heads: np.ndarray,
+    lengths: np.ndarray,
+    hosts: np.ndarray,
+    twigs: np.ndarray,
+    donors: np.ndarray,
+) -> None:
+    """Gives each row, if there is room, the word `twigs[row]` of `donors[row]` and all that depends on it."""
+    width, before = places.shape[1], lengths.copy()
+    moved = np.empty(width, np.int64)
+    for row in range(len(places)):
+        donor, twig, end = donors[row], twigs[row], lengths[row]
+        if twig == NONE or hosts[row] == NONE:
+            continue
+        for word in range(before[donor]):
+            node = word
+            while node != NONE and node != twig:
+                node = heads[donor, node]
+            moved[word] = end if node == twig else NONE
+            end += node == twig
+        if end > width:
+            continue
+        for word in range(before[donor]):
+            if moved[word] != NONE:
+                places[row, moved[word]] = places[donor, word]
+                heads[row, moved[word]] = hosts[row] if word == twig else moved[heads[donor, word]]
+        lengths[row] = end
+
+
+@njit(cache=True)
+def pair_up(scores: np.ndarray, once: bool) -> np.ndarray:
+    """For each word [rows, words], its best-scoring slot, or NONE where no score is positive.
+
+    Surer matches choose first, so that a word's twin does not take its slot.
+    """
+    rows, words, slots = scores.shape
+    chosen = np.full((rows, words), NONE)
+    for row in range(rows):
+        taken = np.zeros(slots, np.bool_)
+        for score in range(scores[row].max(), 0, -1):
+            for word in range(words):
+                for slot in range(slots):
+                    if chosen[row, word] == NONE and scores[row, word, slot] == score and not taken[slot]:
+                        chosen[row, word], taken[slot] = slot, once
+    return chosen

@@ -1,0 +1,34 @@
+"""A copying decoder's tokens as text."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from polarized_vae.text.lexicon import Lexicon
+from polarized_vae.text.sequences import Sequences
+from polarized_vae.text.verbs import FORMS
+
+_SOUND_AS_VOWELS = ("hour", "honest", "honor", "honour", "heir", "8", "11", "18")
+_SOUND_AS_CONSONANTS = ("uni", "use", "usu", "ute", "uk", "uri", "ufo", "eu", "ewe", "one", "once")
+
+
+def spell(tokens: Sequence[int], lexicon: Lexicon, sources: Sequences, places: np.ndarray) -> str:
+    """`places` says where in `sources` each slot's word lies. A copied word comes out as it was typed."""
+    words, origins = [], []
+    for token in tokens:
+        slot, form = divmod(token - len(lexicon), FORMS)
+        origins.append(slot)
+        words.append(
+            lexicon.written(token) if slot < 0 else lexicon.spell(sources, places[slot], form, slot == 0)
+        )
+    for at, (word, following) in enumerate(zip(words, words[1:], strict=False)):
+        as_in_source = origins[at] >= 0 and origins[at + 1] == origins[at] + 1
+        if word in ("a", "an") and not as_in_source:
+            words[at] = "an" if _starts_with_a_vowel(following.lower()) else "a"
+    return lexicon.sentence(words)
+
+
+def _starts_with_a_vowel(word: str) -> bool:
+    return word.startswith(_SOUND_AS_VOWELS) or (
+        word[0] in "aeiou" and not word.startswith(_SOUND_AS_CONSONANTS)
+    )
