@@ -11,10 +11,12 @@ from typing import Any
 
 from experiments.machine import describe_machine
 from experiments.paper import rows
+from experiments.paper.dss_vae import dss_objective
 from experiments.paper.page import write_page
 from experiments.paper.scoring import score_outputs, score_row
-from experiments.paper.training import train_row
+from experiments.results import write_result
 from experiments.snli import Snli
+from experiments.training import polarized_objective, run_folder, train_run
 from polarized_vae.cache import fingerprint
 from polarized_vae.errors import InputError, unknown_choice
 from polarized_vae.progress import narrated
@@ -30,10 +32,11 @@ def reproduce(snli: Snli, name: str, steps: int | None, seed: int, runs: Path) -
         return score_outputs(pairs, pairs.texts if name == "copy-text" else pairs.exemplars)
     config = rows.ROWS[name].config(steps, seed)
     dataset = snli.dataset(config)
-    folder = runs / f"{name}-{fingerprint(config.model_dump(mode='json'), dataset.fingerprint())[:8]}"
+    folder = run_folder(runs, name, dataset, config)
     finished = folder / f"scores-{fingerprint(pairs.texts, pairs.exemplars)[:8]}.json"
     if not finished.exists():
-        model, training = train_row(dataset, config, folder, dss_vae=name == rows.DSS_VAE)
+        objective = dss_objective if name == rows.DSS_VAE else polarized_objective
+        model, training = train_run(dataset, config, folder, objective)
         outputs = model.transfer(pairs.texts, syntax=pairs.exemplars)
         (folder / "outputs.txt").write_text("".join(f"{output}\n" for output in outputs), encoding="utf-8")
         result = {"config": config.model_dump(mode="json"), "seed": seed, "machine": describe_machine()}
@@ -65,8 +68,7 @@ def main(argv: list[str] | None = None) -> None:
             with narrated():
                 logger.info("Row %s", name)
                 result = reproduce(snli, name, arguments.steps, arguments.seed, arguments.runs)
-            rounded = json.loads(json.dumps(result), parse_float=lambda number: round(float(number), 4))
-            (arguments.results / f"{name}.json").write_text(json.dumps(rounded, indent=1) + "\n")
+            write_result(arguments.results / f"{name}.json", result)
         write_page(arguments.results, arguments.page)
     except InputError as error:
         parser.exit(2, f"Error: {error}\n")

@@ -9,7 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence
 
-from polarized_vae.config import Config, DecoderConfig, SubspaceConfig
+from polarized_vae.config import Config, DecoderConfig, MiningConfig, SubspaceConfig
+from polarized_vae.criteria.tree import TreeShape
 from polarized_vae.devices import on
 from polarized_vae.model.network import FIRST_LOG_VARIANCE
 from polarized_vae.proximity import Gaussian, proximity_named
@@ -146,3 +147,8 @@ class DssObjective(nn.Module):
             target, latent = name.split("_from_")
             terms[name] = adversary(opposed(codes[latent]), trees if target == "tree" else sentences, rng)
         return terms
+
+
+def dss_objective(dataset: Dataset, config: Config) -> DssObjective:
+    trees = linearise(TreeShape(dataset.train.corpus, MiningConfig(), None).brackets)
+    return DssObjective(DssNetwork(dataset, trees, config), trees)

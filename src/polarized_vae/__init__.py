@@ -6,12 +6,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from polarized_vae.config import Decoding
     from polarized_vae.errors import InputError
-    from polarized_vae.model import PolarizedVAE
+    from polarized_vae.model import Candidate, PolarizedVAE
     from polarized_vae.training.api import train
 
-__all__ = ["Decoding", "InputError", "PolarizedVAE", "train"]
+__all__ = ["Candidate", "Decoding", "InputError", "PolarizedVAE", "train"]
 
-_HOMES = {"Decoding": "config", "InputError": "errors", "PolarizedVAE": "model", "train": "training.api"}
+_HOMES = {
+    "Candidate": "model",
+    "Decoding": "config",
+    "InputError": "errors",
+    "PolarizedVAE": "model",
+    "train": "training.api",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -114,6 +114,7 @@ class TextConfig(Section):
 
 
 class DecoderConfig(Section):
+    kind: Literal["lstm", "transformer"] = "lstm"
     embedding_size: Size = 100
     hidden_size: Size = 128
     dropout: Rate = 0.5
@@ -124,6 +125,7 @@ class DecoderConfig(Section):
 
 class TrainingConfig(Section):
     epochs: Count = 30
+    min_steps: Count = 1
     max_steps: Count | None = None
     max_minutes: Annotated[float, Field(gt=0)] | None = None
     batch_size: Annotated[int, Field(ge=2, le=8192)] = 128
@@ -159,6 +161,15 @@ class Config(Section):
             raise InputError(f"Only one subspace can have a memory. Set subspaces.{holders[1]}.memory=null.")
         return subspaces
 
+    @model_validator(mode="after")
+    def _check_decoder(self) -> Self:
+        if self.decoder.kind == "transformer" and (not self.copied or self.decoder.hidden_size % 4):
+            raise InputError(
+                "A Transformer decoder needs a subspace with a memory, and a hidden_size that 4 divides. "
+                "Start from the recipe 'strong', or set decoder.kind=lstm."
+            )
+        return self
+
     @property
     def copied(self) -> str | None:
         """The subspace whose example the decoder copies words from."""
@@ -193,6 +204,10 @@ class Decoding(Section):
     sample_posterior: bool = False
     max_words: Size | None = None
     seed: Seed | None = None
+
+    @property
+    def ranks(self) -> bool:
+        return self.rank and self.beam == 1 and not self.temperature
 
     @model_validator(mode="after")
     def _one_method(self) -> Self:

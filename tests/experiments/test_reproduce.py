@@ -7,7 +7,9 @@ import pytest
 from experiments.paper import __main__ as reproduce
 from experiments.paper import rows, scoring
 from experiments.paper.claims import FAILED, HELD, UNCLEAR, judge_claims
-from experiments.paper.page import read_results, render_page
+from experiments.paper.page import render_page
+from experiments.results import read_results
+from polarized_vae.config import Config
 from polarized_vae.evaluation import model_scores
 from polarized_vae.evaluation.guards import measure_guards
 
@@ -26,9 +28,7 @@ def test_the_committed_page_is_what_the_committed_results_give(committed):
 def test_the_committed_rows_were_trained_as_the_recipes_now_say(committed):
     for name, row in rows.ROWS.items():
         result = committed[name]
-        assert result["config"] == row.config(result["training"]["steps"], result["seed"]).model_dump(
-            mode="json"
-        )
+        assert Config.parse(result["config"]) == row.config(result["training"]["steps"], result["seed"])
 
 
 @pytest.mark.parametrize("table", [rows.TABLE_1, rows.TABLE_2, rows.FIGURE_2])
@@ -85,6 +85,6 @@ def test_rows_are_made_from_the_official_files_alone_and_never_twice(small_gramm
     assert results["dss-vae"]["training"]["steps"] == results["polarized"]["training"]["steps"] == 2
     assert "the row `standard` has not been run" in (tmp_path / "page").read_text(encoding="utf-8")
 
-    monkeypatch.setattr(reproduce, "train_row", None)
+    monkeypatch.setattr(reproduce, "train_run", None)
     reproduce.main(arguments)
     assert read_results(tmp_path / "results") == results

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from polarized_vae.cli import demo, evaluate, generate, inspect, parse, train, vectors
+from polarized_vae.cli import demo, evaluate, generate, inspect, parse, rewrite, train, vectors
 from polarized_vae.errors import InputError
 from polarized_vae.progress import console, narrated
 
@@ -20,7 +20,8 @@ for command in (
     demo.demo,
     inspect.inspect,
     train.train,
-    generate.transfer,
+    rewrite.transfer,
+    rewrite.paraphrase,
     generate.reconstruct,
     generate.sample,
     generate.interpolate,

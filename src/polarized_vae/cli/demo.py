@@ -7,6 +7,12 @@ import polarized_vae
 from polarized_vae.cli import options
 
 _SHOWN = 8
+_TRANSFERS = (
+    ("A man is riding a horse on the beach.", "There is a kettle boiling on the stove."),
+    ("The goalkeeper caught the ball.", "The parcel was weighed by a clerk."),
+    ("Ingrid is selling 40 melons at the market.", "In the kitchen, a cook stirs two pots."),
+)
+_PARAPHRASED = "A little girl is feeding the ducks in the park."
 
 
 def demo(
@@ -16,9 +22,11 @@ def demo(
     device: options.Device = "auto",
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Train on the built-in grammar corpus, then show transfers whose right answer is known."""
+    """Show the bundled English model, then train a small one on a grammar whose right answers are known."""
     from polarized_vae.data import grammar_corpus
 
+    _show_bundled_model(device)
+    print("Now a small model is trained from nothing, on the built-in grammar corpus.\n", flush=True)
     corpus = grammar_corpus()
     model = polarized_vae.train(
         corpus.train,
@@ -36,7 +44,22 @@ def demo(
         texts[:_SHOWN], exemplars, references, outputs, strict=False
     ):
         verdict = "right" if output == reference else f"should be: {reference}"
-        print(f"meaning of  {text}\nsyntax of   {exemplar}\n         -> {output}  ({verdict})\n")
+        _show(text, exemplar, f"{output}  ({verdict})")
     right = sum(map(str.__eq__, outputs, references))
     print(f"{right} of {len(outputs)} transfers ({right / len(outputs):.1%}) are exactly right.")
     print("None of the right answers was in the training data.")
+
+
+def _show_bundled_model(device: str) -> None:
+    model = polarized_vae.PolarizedVAE.from_pretrained(device=device)
+    print("The bundled English model:\n")
+    for text, exemplar in _TRANSFERS:
+        _show(text, exemplar, model.transfer(text, syntax=exemplar)[0])
+    print(f"paraphrase  {_PARAPHRASED}")
+    for candidate in model.paraphrase(_PARAPHRASED, count=3)[0]:
+        print(f"         -> {candidate.text}")
+    print()
+
+
+def _show(text: str, exemplar: str, output: str) -> None:
+    print(f"meaning of  {text}\nsyntax of   {exemplar}\n         -> {output}\n")

@@ -14,9 +14,7 @@ def evaluate(
     input_file: Annotated[
         Path, Option("--input", metavar="PAIRS", help="A table of text, syntax and, optionally, reference.")
     ],
-    model: Annotated[
-        str | None, Option("--model", metavar="DIR", help="A model folder, or a Hugging Face Hub id.")
-    ] = None,
+    model: options.Model = None,
     outputs: Annotated[
         Path | None, Option("--outputs", metavar="FILE", help="Any system's outputs, a line for each pair.")
     ] = None,

@@ -11,7 +11,9 @@ Data = Annotated[
 Recipe = Annotated[
     str | None,
     Option(
-        "--recipe", metavar="NAME", help="paper (the default), paper-wo, paper-len, paper-wo-len, standard."
+        "--recipe",
+        metavar="NAME",
+        help="strong (default), paper, paper-wo, paper-len, paper-wo-len, standard.",
     ),
 ]
 ConfigFile = Annotated[Path | None, Option("--config", metavar="FILE", help="Settings as YAML.")]
@@ -37,7 +39,10 @@ Device = Annotated[
 ]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace a model that is already in --out.")]
 
-Model = Annotated[str, Option("--model", metavar="DIR", help="A model folder, or a Hugging Face Hub id.")]
+Model = Annotated[
+    str | None,
+    Option("--model", metavar="DIR", help="A model folder, or a Hub id. Default: the bundled English model."),
+]
 Texts = Annotated[list[str] | None, Argument(help="Sentences. Default: --input, or standard input.")]
 Input = Annotated[Path | None, Option("--input", metavar="FILE", help="A table, or a sentence a line.")]
 
@@ -55,6 +60,9 @@ SamplePosterior = Annotated[
 ]
 MaxWords = Annotated[
     int | None, Option("--max-words", help="Longest output. Default: the model's.", rich_help_panel=_DECODING)
+]
+NoRank = Annotated[
+    bool, Option("--no-rank", help="Decode once, greedily: quicker, and rougher.", rich_help_panel=_DECODING)
 ]
 Seed = Annotated[int | None, Option("--seed", help="The same seed gives the same result.")]
 

@@ -53,3 +53,12 @@ def answer_rows(
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, ensure_ascii=False))
+
+
+def print_result(result: dict[str, Any], as_json: bool) -> None:
+    """Candidates stand between tabs, so that a file has a line for each input. A terminal lists them."""
+    if as_json:
+        print_json(result)
+        return
+    texts = [candidate["text"] for candidate in result.get("candidates", ())] or [result["output"]]
+    print("\n".join([*texts, ""]) if len(texts) > 1 and sys.stdout.isatty() else "\t".join(texts))

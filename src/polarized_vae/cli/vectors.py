@@ -18,9 +18,9 @@ _DECIMALS = 6
 
 
 def encode(
-    model: options.Model,
     texts: options.Texts = None,
     input_file: options.Input = None,
+    model: options.Model = None,
     subspaces: Annotated[
         list[str] | None, Option("--subspace", metavar="NAME", help="Only this subspace. Repeatable.")
     ] = None,
@@ -53,11 +53,11 @@ def encode(
 
 
 def search(
-    model: options.Model,
     data: Annotated[list[Path], Option(metavar="FILE", help="The texts to search among. Repeatable.")],
     subspace: Annotated[str, Option(metavar="NAME", help="The respect in which they should be alike.")],
     texts: options.Texts = None,
     input_file: options.Input = None,
+    model: options.Model = None,
     count: Annotated[int, Option("--count", "-n", min=1, max=1000, help="Neighbours for each text.")] = 5,
     as_json: options.Json = False,
     device: options.Device = "auto",

@@ -60,7 +60,7 @@ def leak_matrix(
     auc: dict[str, dict[str, float]] = {}
     left_out: dict[str, str] = {}
     for criterion, mining in {**dict.fromkeys(usual, MiningConfig()), **criteria}.items():
-        if criterion == "none":
+        if criterion in ("none", "meaning"):  # the latter is one of the usual ones
             continue
         with leaving_out(f"the probe for {criterion}", left_out):
             fitting, testing = (

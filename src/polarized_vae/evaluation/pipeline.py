@@ -18,6 +18,7 @@ from polarized_vae.evaluation.report import make_report_folder, write_report
 from polarized_vae.evaluation.scorable import Scorable, posterior_means
 from polarized_vae.evaluation.transfer import score_transfer
 from polarized_vae.model import PolarizedVAE
+from polarized_vae.model.folder import BUNDLED
 from polarized_vae.training.run_folder import training_files
 
 logger = logging.getLogger(__name__)
@@ -40,11 +41,14 @@ def evaluate(
 ) -> dict[str, Any]:
     """Score a `model` (a folder, a Hub id or the thing itself) or a file of `outputs` on a file of pairs.
 
+    With neither, the bundled model is scored.
     Returns the keys of `score_transfer`, `guards`, and for a model those of `score_model`. A score that
     cannot be computed here is absent, and `left_out` says how to get it. Writes `report`/report.html.
     """
-    if (model is None) == (outputs is None):
+    if model is not None and outputs is not None:
         raise InputError("Give one thing to score: a model with --model, or its outputs with --outputs.")
+    if model is None and outputs is None:
+        model = BUNDLED
     if outputs is not None and (train_data or data):
         raise InputError("--train-data and --data are for scores of a model. Drop them, or give --model.")
 
@@ -75,7 +79,8 @@ def evaluate(
         plots = {name: plot_subspace(means, pairs.texts) for name, means in codes.items()}
         examples = choose_examples(pairs, written, measured.measures["outputs"], seed)
         name = outputs or (model if isinstance(model, str | Path) else type(model).__name__)
-        write_report(Path(report), f"{name} on {input_file}", results, plots, *examples)
+        title = f"{'The bundled model' if name == BUNDLED else name} on {input_file}"
+        write_report(Path(report), title, results, plots, *examples)
     return results
 
 

@@ -58,7 +58,7 @@ def _judge(decoder: CopyDecoder, sources: Sequences, outputs: Sequences) -> list
     memory, (places, real) = decoder.remember(sources), outputs.places()
     copies = memory.align(sources, outputs)
     # With its codes withheld, as in a share of training, the decoder judges a wording whatever its structure.
-    no_codes = decoder.first_state.weight.new_zeros(len(outputs), decoder.first_state.in_features)
+    no_codes = decoder.output.weight.new_zeros(len(outputs), decoder.latent_size)
     nothing = decoder.remember(decoder.lexicon.blanks(len(outputs)))
     surprise = decoder.surprise(no_codes, outputs, memory, copies)
     unaided = decoder.surprise(no_codes, outputs, nothing, np.full_like(copies, NONE))

@@ -34,7 +34,7 @@ class Request:
         texts = listed(texts)
         own = read(texts)
         rows = np.flatnonzero(own.lengths)
-        written = dict.fromkeys(subspaces, [texts[row] for row in rows])
+        written = {name: [texts[row] for row in rows] for name in subspaces}
         inputs = dict.fromkeys(subspaces, own.select(rows))
         for name, given in exemplars.items():
             given = listed(given)

@@ -42,7 +42,7 @@ class Drafts:
 
 @dataclass(frozen=True)
 class Rewriter:
-    """Works on inputs that are not blank. `codes` has a row for each, by subspace and in the model's order."""
+    """For inputs that are not blank. `codes` has a row for each, by subspace and in the model's order."""
 
     network: Network
     writer: Writer

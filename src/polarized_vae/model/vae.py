@@ -70,13 +70,7 @@ class PolarizedVAE:
         Give one exemplar for each text, or one for all. A blank text gives a blank output.
         """
         request = self._request(texts, exemplars)
-        if (
-            self.config.copied
-            and exemplars
-            and decoding.rank
-            and decoding.beam == 1
-            and not decoding.temperature
-        ):
+        if self.config.copied and exemplars and decoding.ranks:
             found = self._candidates(request, 1, decoding)
             if all(found):  # else some never ended within the limit, which plain decoding reports
                 return request.in_place([best.text for (best,) in found], "")
@@ -224,7 +218,7 @@ class PolarizedVAE:
 def _check_search(count: int, decoding: Decoding) -> None:
     if not 1 <= count <= MAX_CANDIDATES:
         raise InputError(f"{count} candidates were asked for. Ask for 1 to {MAX_CANDIDATES}.")
-    if decoding.beam > 1 or decoding.temperature or not decoding.rank:
+    if not decoding.ranks:
         raise InputError(
             "Candidates come from a ranked search of their own. Drop the beam, temperature or no-rank option."
         )

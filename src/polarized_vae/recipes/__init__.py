@@ -9,8 +9,9 @@ import yaml
 from polarized_vae.config import Config
 from polarized_vae.errors import InputError, unknown_choice
 
-DEFAULT_RECIPE = "paper"
+DEFAULT_RECIPE = "strong"
 _FOLDER = Path(__file__).parent
+_KINDRED = ({"meaning", "entailment", "overlap"}, {"tree", "length"})
 
 Values = dict[str, Any]
 
@@ -35,6 +36,8 @@ def resolve_config(
         criteria = subspaces if isinstance(subspaces, Mapping) else assignments(subspaces, "NAME=CRITERION")
         known = Config.parse(values).model_dump()["subspaces"] if values.get("subspaces") else {}
         values["subspaces"] = {name: _subspace(known, name, criteria[name]) for name in criteria}
+        for second in [own for own in values["subspaces"].values() if own.get("memory")][1:]:
+            second["memory"] = None
     for key, value in parse_settings(settings).items():
         values = _set(values, key, value)
     return Config.parse(values)
@@ -60,11 +63,13 @@ def parse_settings(settings: Mapping[str, Any] | Iterable[str] | None) -> Values
 
 
 def _subspace(known: Values, name: str, criterion: str) -> Values:
-    """Settings come from the recipe's subspace with this criterion, else this name, else its first."""
-    for subspace in known.values():
-        if subspace["criterion"] == criterion:
-            return subspace
-    model: Values = known.get(name) or next(iter(known.values()), {})
+    """Settings come from the recipe's subspace with this criterion, a kindred one or this name."""
+    by_criterion = {subspace["criterion"]: subspace for subspace in known.values()}
+    if criterion in by_criterion:
+        return dict(by_criterion[criterion])
+    kindred = [own for own in by_criterion if any({own, criterion} <= kin for kin in _KINDRED)]
+    first = next(iter(known.values()), {}) | {"memory": None}
+    model: Values = by_criterion[kindred[0]] if kindred else known.get(name, first)
     return {**model, "criterion": criterion, "mining": {}}
 
 

@@ -20,15 +20,15 @@ subspaces:
     from_positive: 0.3
 text:
   vocabulary_size: 8000
-  max_words: 64
 decoder:
   embedding_size: 128
   hidden_size: 256
   dropout: 0
   code_dropout: 0.2
-  max_words: 80
+  max_words: 120
 training:
   epochs: 8
+  min_steps: 2000
   learning_rate: 0.003
   final_learning_rate: 0.0001
   kl_anneal_steps: 500

@@ -10,8 +10,15 @@ from polarized_vae.syntax.tree import Tree
 VERSION = 1  # raise it when notes change: cached ones are then made again, and models need retraining
 
 # Position 0 of each list stands for whatever is not listed.
-TAGS = ["?", "CC", "CD", "DT", "EX", "IN", "JJ", "JJR", "JJS", "MD", "NN", "NNS", "NNP", "NNPS", "PDT", "POS", "PRP", "PRP$", "RB", "RBR", "RBS", "RP", "TO", "VB", "VBD", "VBG", "VBN", "VBP", "VBZ", "WDT", "WP", "WP$", "WRB", "$", ",", ":", "."]
-_PHRASES = ["?", "S", "SBAR", "SBARQ", "SQ", "SINV", "FRAG", "NP", "VP", "PP", "ADJP", "ADVP", "PRT", "WHNP", "WHADVP", "QP"]
+TAGS = [
+    "?", "CC", "CD", "DT", "EX", "IN", "JJ", "JJR", "JJS", "MD", "NN", "NNS", "NNP", "NNPS", "PDT",
+    "POS", "PRP", "PRP$", "RB", "RBR", "RBS", "RP", "TO", "VB", "VBD", "VBG", "VBN", "VBP", "VBZ", "WDT",
+    "WP", "WP$", "WRB", "$", ",", ":", ".",
+]  # fmt: skip
+_PHRASES = [
+    "?", "S", "SBAR", "SBARQ", "SQ", "SINV", "FRAG", "NP", "VP", "PP", "ADJP", "ADVP", "PRT", "WHNP",
+    "WHADVP", "QP",
+]  # fmt: skip
 MARKS = ("", "be", "being", "by", "not", "?")  # the only words that count as structure
 _DEPTHS = 12
 
@@ -19,7 +26,10 @@ _DEPTHS = 12
 _SAME_STRUCTURE = {"NNS": "NN", "NNP": "NN", "NNPS": "NN", "VBP": "VBZ", "VBD": "VBZ"}
 SHAPE_FACTORS = (len(TAGS), len(MARKS), len(_PHRASES), _DEPTHS, len(Role))
 
-NEGATIONS = frozenset(["not", "no", "never", "nobody", "nothing", "none", "nowhere", "neither", "nor", "noone", "cannot", "without"])
+NEGATIONS = frozenset([
+    "not", "no", "never", "nobody", "nothing", "none", "nowhere", "neither", "nor", "noone", "cannot",
+    "without",
+])  # fmt: skip
 ARTICLES = ("a", "an", "the")
 _HELPERS = frozenset(["do", "does", "did", "have", "has", "had", "having"])
 _IN_FULL = {"n't": "not", "'re": "are", "'m": "am", "'ll": "will", "'ve": "have", "'d": "would"}

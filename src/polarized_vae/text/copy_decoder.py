@@ -1,4 +1,4 @@
-"""An LSTM decoder that attends to a `Memory` and, at each step, copies one of its words or writes its own."""
+"""A decoder that attends to a `Memory` and, at each step, copies one of its words or writes its own."""
 
 from typing import NamedTuple
 
@@ -10,12 +10,11 @@ from torch.nn.functional import embedding, gelu
 from polarized_vae.config import DecoderConfig, MemoryConfig
 from polarized_vae.devices import on
 from polarized_vae.syntax.notes import Kind
-from polarized_vae.text.layers import remembering_lstm
+from polarized_vae.text.cores import CORES
 from polarized_vae.text.lexicon import MISSING, Lexicon
 from polarized_vae.text.memory import Memory
 from polarized_vae.text.memory_kernels import LINKS, NONE
 from polarized_vae.text.memory_layers import IMPOSSIBLE, Entries, Slots
-from polarized_vae.text.recurrence import states_over
 from polarized_vae.text.sequences import BOUNDARY, UNKNOWN, Layout, Sequences
 from polarized_vae.text.verbs import FORMS
 from polarized_vae.text.word_loss import WordSampler, word_loss
@@ -26,8 +25,7 @@ _INPUT_GAIN = 3.0  # the same vectors score the next word, where they need to be
 
 class CopyState(NamedTuple):
     code: Tensor  # [rows, latent]
-    hidden: Tensor  # [rows, hidden]
-    cell: Tensor  # [rows, hidden]
+    carried: Tensor  # [rows, ...] the core's
     entries: Tensor  # [rows, slots, size]
     forms: Tensor  # [rows, slots, FORMS]
     links: Tensor  # [rows, 1 + slots, slots]
@@ -57,8 +55,7 @@ class CopyDecoder(nn.Module):
         self.output = nn.Linear(size, vocabulary_size)
         nn.init.normal_(self.output.weight, std=_WORD_SCALE)
         self.entries = Entries(size)
-        self.first_state = nn.Linear(latent_size, hidden)
-        self.lstm = remembering_lstm(2 * size + latent_size, hidden, bidirectional=False)
+        self.latent_size, self.core = latent_size, CORES[config.kind](2 * size, latent_size, hidden)
         self.dropout = nn.Dropout(config.dropout)
         self.look = nn.Linear(hidden, size + LINKS)
         self.combine = nn.Linear(hidden + size, hidden)
@@ -84,7 +81,7 @@ class CopyDecoder(nn.Module):
     def forward(
         self, codes: Tensor, sentences: Sequences, rng: np.random.Generator, sources: Sequences
     ) -> Tensor:
-        """Negative log-likelihood in nats, averaged over sentences, of saying each with its source's words."""
+        """The mean negative log-likelihood, in nats, of saying each sentence with its source's words."""
         memory = self.remember(sources, rng if self.training else None)
         copies = memory.align(sources, sentences, once=self.memory.coverage)
         if self.training:
@@ -102,7 +99,7 @@ class CopyDecoder(nn.Module):
     def _follow(
         self, codes: Tensor, sentences: Sequences, memory: Memory, copies: np.ndarray
     ) -> tuple[Tensor, Tensor, np.ndarray, tuple[Tensor, Tensor]]:
-        """Reads the sentences: each token's loss for its slot and form, and what is left to the output layer."""
+        """Each token's loss for its slot and form, and what is left to the output layer."""
         device, layout, (places, real) = codes.device, Layout(sentences.lengths + 1), sentences.places()
         row, step, width = layout.sentence, layout.step, memory.present.shape[1]
 
@@ -132,16 +129,7 @@ class CopyDecoder(nn.Module):
         inputs = self._inputs(
             on(device, ids[row, step]), copied * on(device, read != NONE)[:, None], view, free
         )
-        ordered = codes.index_select(0, on(device, layout.order))
-        states = states_over(
-            self.lstm,
-            inputs,
-            None,
-            layout.sizes.tolist(),
-            ordered,
-            on(device, layout.row),
-            self._first(ordered),
-        )
+        states = self.core(inputs, codes, layout)
         choices = self._choices(self.dropout(states), view, free, links)
 
         wanted = slots[row, step + 1]
@@ -159,21 +147,14 @@ class CopyDecoder(nn.Module):
 
     def start(self, codes: Tensor, memory: Memory, invention_cost: float = 0.0) -> CopyState:
         """`invention_cost`, in nats, is paid for each content word that is written, not copied."""
-        device, hidden = codes.device, self._first(codes)
+        device = codes.device
         forms, present = on(device, memory.forms), on(device, memory.present)
         cost = present.any(1, keepdim=True) * invention_cost
         # With coverage, a content word of the source can only be copied, and so only once.
         barred = self._if_content((forms.clamp(min=0) * present[..., None] * self.memory.coverage).flatten(1))
-        return CopyState(
-            *(codes, hidden, torch.zeros_like(hidden), self.entries(memory, self._vectors), forms),
-            *(
-                on(device, memory.links),
-                present,
-                torch.full((len(codes),), NONE, device=device),
-                cost,
-                barred,
-            ),
-        )
+        entries, last = self.entries(memory, self._vectors), torch.full((len(codes),), NONE, device=device)
+        links = on(device, memory.links)
+        return CopyState(codes, self.core.start(codes), entries, forms, links, present, last, cost, barred)
 
     def step(self, tokens: Tensor, state: CopyState) -> tuple[Tensor, CopyState]:
         """The next token's log-probabilities less its cost [rows, tokens], and the state after `tokens`."""
@@ -190,26 +171,20 @@ class CopyDecoder(nn.Module):
 
         view = Slots(state.entries, rows, 1)
         inputs = self._inputs(ids, state.entries[rows, slots] * copying[:, None], view, free)
-        hidden, cell = torch.lstm_cell(
-            torch.cat([inputs, state.code], 1), [state.hidden, state.cell], *self.lstm.parameters()
-        )
+        hidden, carried = self.core.step(inputs, state.code, state.carried)
         choices = self._choices(hidden, view, free, state.links[rows, 1 + last])
         written = self.output(choices.words).log_softmax(1).add_(choices.slots[:, -1:])
         written.addmm_(state.cost, self.content_words[None].float(), alpha=-1).scatter_(1, barred, IMPOSSIBLE)
         forms = choices.forms[:, None].masked_fill(state.forms == MISSING, IMPOSSIBLE).log_softmax(2)
         copies = (choices.slots[:, :-1, None] + forms).flatten(1)
-        return torch.cat([written, copies], 1), state._replace(
-            hidden=hidden, cell=cell, free=free, last=last, barred=barred
-        )
+        after = state._replace(carried=carried, free=free, last=last, barred=barred)
+        return torch.cat([written, copies], 1), after
 
     def _if_content(self, ids: Tensor) -> Tensor:
         return torch.where(self.content_words[ids], ids, UNKNOWN)
 
     def _vectors(self, ids: Tensor) -> Tensor:
         return _INPUT_GAIN * embedding(ids, self.output.weight)
-
-    def _first(self, codes: Tensor) -> Tensor:
-        return self.first_state(codes).tanh()
 
     def _inputs(self, ids: Tensor, copied: Tensor, view: Slots, free: Tensor) -> Tensor:
         """The word just written, with its entry if it was copied, and a summary of what is left to say."""

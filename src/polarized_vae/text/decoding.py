@@ -72,7 +72,7 @@ def _choose(logits: Tensor, decoding: Decoding, generator: torch.Generator) -> T
 def beam_search(
     decoder: Stepper, state: Any, width: int, max_words: int
 ) -> list[list[tuple[list[int], float]]]:
-    """Keeps the `width` likeliest hypotheses, ended or not, and returns them by falling mean log-probability."""
+    """The `width` likeliest hypotheses, ended or not, by falling mean log-probability."""
     count, device, steps = len(state[0]), state[0].device, max_words + 1
     written = torch.full((count * width, steps), BOUNDARY, device=device)
     scores = torch.full((count * width,), -torch.inf, device=device)

@@ -25,6 +25,7 @@ from polarized_vae.text.vocabulary import Vocabulary
 MISSING = -1
 _VERBS = "verbs.json"
 _CHUNK = 8192
+_COMMON_WORDS = 1500  # "Young" is among them, and "Bill" is not
 _PADDING = Tree(ROOT, [Tree(".", word=".")])
 
 bundled_parser = cache(Parser.load)
@@ -95,6 +96,11 @@ class Lexicon(Vocabulary):
             name: column.astype(np.int64 if name == "shape" else np.int16) for name, column in found.items()
         }
 
+        ids = np.array([self.id_of(word) for word in index])
+        lengths = np.concatenate([part["lengths"] for part in parts])
+        starts, words = lengths.cumsum() - lengths, np.array(list(index), object)[at]
+        self._settle_first_words(words, ids[at], found, starts[lengths > 1])
+
         rows = [self._rows.get(word, MISSING) for word in lower]
         spelt = np.array(  # [distinct, FORMS]: the forms that are spelt as this word is
             [
@@ -106,19 +112,32 @@ class Lexicon(Vocabulary):
         verb = np.where(found["kind"] == Kind.CONTENT, np.array(rows)[at], MISSING)
         by_tag = (tagged != MISSING) & ((verb == MISSING) | spelt[at, tagged])
         found |= {
-            "word": np.array(list(index), object)[at],
+            "word": words,
             "key": np.array([zlib.crc32(b"a" if word == "an" else word.encode()) for word in lower])[at],
             "verb": verb,
             "form": np.where(by_tag, tagged, spelt.argmax(1)[at] * (verb != MISSING)),
             "inflects": (verb != MISSING) & (tagged != MISSING),
         }
-        lengths = np.concatenate([part["lengths"] for part in parts])
-        starts = lengths.cumsum() - lengths
         identities = np.where(found["inflects"], verb, found["key"])
         found["head_key"] = identities[np.repeat(starts, lengths) + found["head"]] * (
             found["head"] != NO_HEAD
         )
-        return Sequences(np.array([self.id_of(word) for word in index])[at], starts, lengths, found)
+        return Sequences(ids[at], starts, lengths, found)
+
+    def _settle_first_words(
+        self, words: np.ndarray, ids: np.ndarray, found: Arrays, firsts: np.ndarray
+    ) -> None:
+        """A first word's capital says nothing, and the parser's tag little. The vocabulary knows better."""
+        kinds = found["kind"]
+        for place in firsts[np.isin(kinds[firsts], (Kind.CONTENT, Kind.NAME))].tolist():
+            if not words[place].istitle() or kinds[place + 1] == Kind.NAME:
+                continue
+            if ids[place] == UNKNOWN or self.written(ids[place]).istitle():
+                singular = TAGS[found["tag"][place]] in ("NN", "NNP")
+                if singular or (kinds[place + 1] != Kind.CONTENT and not words[place].endswith("s")):
+                    kinds[place] = Kind.NAME
+            elif ids[place] < _COMMON_WORDS:
+                kinds[place] = Kind.CONTENT
 
     def spell(self, sentences: Sequences, place: int, form: int, first: bool) -> str:
         """The word at `place` in `form`: as typed, less the capital that it has only for being `first`."""

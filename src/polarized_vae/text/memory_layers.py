@@ -18,7 +18,7 @@ IMPOSSIBLE = -1e4  # as a logit. Finite, so that a row with an empty memory has 
 
 
 class Entries(nn.Module):
-    """A vector for each slot, from its word and features, the word it depends on, and those that depend on it."""
+    """A vector for each slot, from its word and features, its head, and the words that depend on it."""
 
     def __init__(self, size: int) -> None:
         super().__init__()

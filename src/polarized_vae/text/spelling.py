@@ -1,6 +1,7 @@
 """A copying decoder's tokens as text."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,7 +22,7 @@ def spell(tokens: Sequence[int], lexicon: Lexicon, sources: Sequences, places: n
         words.append(
             lexicon.written(token) if slot < 0 else lexicon.spell(sources, places[slot], form, slot == 0)
         )
-    for at, (word, following) in enumerate(zip(words, words[1:], strict=False)):
+    for at, (word, following) in enumerate(pairwise(words)):
         as_in_source = origins[at] >= 0 and origins[at + 1] == origins[at] + 1
         if word in ("a", "an") and not as_in_source:
             words[at] = "an" if _starts_with_a_vowel(following.lower()) else "a"

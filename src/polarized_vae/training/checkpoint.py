@@ -17,7 +17,7 @@ from polarized_vae.training.step import Learner
 FORMAT_VERSION = 1
 
 # A resumed run may be given more, or less, to do.
-_MAY_CHANGE = {"training": {"epochs", "max_steps", "max_minutes", "validate_every"}}
+_MAY_CHANGE = {"training": {"epochs", "min_steps", "max_steps", "max_minutes", "validate_every"}}
 
 
 @dataclass

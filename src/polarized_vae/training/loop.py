@@ -55,7 +55,8 @@ class Run:
         self._model = PolarizedVAE(config, dataset.vocabulary, network, dataset.bank)
         self._monitor = Monitor(self._model, dataset.dev)
         self._anchors_per_step = len(dataset.train) / self._batches.per_epoch
-        self._steps = self._config.max_steps or self._config.epochs * self._batches.per_epoch
+        by_epochs = max(self._config.epochs * self._batches.per_epoch, self._config.min_steps)
+        self._steps = self._config.max_steps or by_epochs
         self._learner = Learner(objective, config.training, self._steps, distributed=team.size > 1)
         self._seconds = 60 * (self._config.max_minutes or math.inf)
 

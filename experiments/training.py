@@ -1,14 +1,14 @@
-"""Training one row, from its last checkpoint if it has one."""
+"""Training one model, from its last checkpoint if it has one."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from safetensors.torch import load_file
 
-from experiments.paper.dss_vae import DssNetwork, DssObjective, linearise
-from polarized_vae.config import Config, MiningConfig
-from polarized_vae.criteria.tree import TreeShape
+from polarized_vae.cache import fingerprint
+from polarized_vae.config import Config
 from polarized_vae.devices import resolve_device
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model.folder import WEIGHTS
@@ -20,17 +20,25 @@ from polarized_vae.training.run_folder import METRICS, RunFolder
 from polarized_vae.training.team import Team
 
 
-def train_row(
-    dataset: Dataset, config: Config, path: Path, dss_vae: bool
+def run_folder(runs: Path, name: str, dataset: Dataset, config: Config) -> Path:
+    """Other settings or other data get another folder."""
+    return runs / f"{name}-{fingerprint(config.model_dump(mode='json'), dataset.fingerprint())[:8]}"
+
+
+def polarized_objective(dataset: Dataset, config: Config) -> Objective:
+    return Objective(new_network(dataset, config))
+
+
+def train_run(
+    dataset: Dataset,
+    config: Config,
+    path: Path,
+    new_objective: Callable[[Dataset, Config], Objective] = polarized_objective,
 ) -> tuple[PolarizedVAE, dict[str, Any]]:
     """The best model on dev, and how its training went."""
     folder = RunFolder(path)
     with folder.claimed(resume=True, overwrite=False), training_arithmetic():
-        if dss_vae:
-            trees = linearise(TreeShape(dataset.train.corpus, MiningConfig(), None).brackets)
-            objective = DssObjective(DssNetwork(dataset, trees, config), trees)
-        else:
-            objective = Objective(new_network(dataset, config))
+        objective = new_objective(dataset, config)
         Run(objective, dataset, config, folder, Team(resolve_device()), resume=True).finish()
     objective.network.load_state_dict(load_file(path / WEIGHTS))
     history = [json.loads(line) for line in (path / METRICS).read_text().splitlines()]
@@ -41,4 +49,4 @@ def train_row(
         "examples": len(dataset.train),
         "best_on_dev": min(history, key=lambda metrics: metrics["dev_loss"]),
     }
-    return PolarizedVAE(config, dataset.vocabulary, objective.network), summary
+    return PolarizedVAE(config, dataset.vocabulary, objective.network, dataset.bank), summary

@@ -1,0 +1,37 @@
+"""The `strong` recipe with one thing changed at a time."""
+
+from typing import Any
+
+from polarized_vae.config import Config
+from polarized_vae.recipes import resolve_config
+
+STEPS = 500
+
+_MEMORY = "subspaces.semantics.memory"
+
+# name: (what differs, its settings)
+ABLATIONS: dict[str, tuple[str, dict[str, Any]]] = {
+    "strong": ("the recipe", {}),
+    "no-proximity": ("no proximity loss", {"subspaces.*.weight": 0}),
+    "margin": (
+        "the paper's margin loss for InfoNCE",
+        {"subspaces.*.loss": "margin", "subspaces.*.weight": 10},
+    ),
+    "sees-order": ("an LSTM encodes semantics", {"subspaces.semantics.encoder.kind": "lstm"}),
+    "sees-words": ("syntax is read from the words", {"subspaces.syntax.encoder.kind": "lstm"}),
+    "no-memory": ("no memory to copy from", {_MEMORY: None}),
+    "no-coverage": ("no coverage", {f"{_MEMORY}.coverage": False}),
+    "no-roles": ("no roles or links in the memory", {f"{_MEMORY}.roles": False}),
+    "no-positives": ("codes never come from a positive", {"subspaces.*.from_positive": 0}),
+    "no-word-noise": ("no words dropped or added", {_MEMORY: {"drop_words": 0, "add_words": 0}}),
+    "no-memory-dropout": ("the memory is never withheld", {f"{_MEMORY}.dropout": 0}),
+    "transformer": ("a Transformer decoder", {"decoder.kind": "transformer"}),
+    "bag-of-words": ("with the bag-of-words loss", {"subspaces.semantics.multitask.bag_of_words": 0.1}),
+    "word-position": ("with the word-position loss", {"subspaces.syntax.multitask.word_position": 0.3}),
+    "tree": ("with the tree loss", {"subspaces.syntax.multitask.tree": 0.3}),
+}
+
+
+def ablation_config(name: str, steps: int = STEPS) -> Config:
+    short = {"max_steps": steps, "kl_anneal_steps": steps // 2, "validate_every": steps, "dev_examples": 1000}
+    return resolve_config("strong", settings=ABLATIONS[name][1] | {"training": short})

@@ -1,0 +1,27 @@
+"""What the bundled model is trained on, and what is kept from it."""
+
+from pathlib import Path
+
+from experiments.parser.corpora import gum_trees
+from experiments.snli import Snli
+from polarized_vae.config import Config
+from polarized_vae.data import Corpus, read_sentences
+from polarized_vae.text.words import join_words
+from polarized_vae.training.dataset import Dataset, prepare
+
+CHALLENGES = Path(__file__).with_name("challenges")
+
+
+def english_dataset(snli: Snli, gum: Path, config: Config) -> Dataset:
+    """SNLI train and GUM train, less every sentence that anything is scored on."""
+    captions = snli.corpus("train")
+    examples = list(dict.fromkeys([*captions.examples, *gum_sentences(gum, "train")]))
+    tables = [*sorted(snli.folder.glob("*.tsv")), *sorted(CHALLENGES.glob("*.tsv"))]
+    excluded = read_sentences([snli.file("test"), *tables])
+    excluded += gum_sentences(gum, "dev") + gum_sentences(gum, "test")
+    return prepare(Corpus(examples, pairs=captions.pairs), snli.corpus("dev"), excluded, config)
+
+
+def gum_sentences(folder: Path, split: str) -> list[str]:
+    trees = gum_trees(folder, split)
+    return [join_words([node.word for node in tree.preorder() if node.word]) for tree in trees]

@@ -1,0 +1,29 @@
+"""Results as committed JSON, and the templates of the pages that show them."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+
+
+def write_result(path: Path, result: dict[str, Any]) -> None:
+    rounded = json.loads(json.dumps(result), parse_float=lambda number: round(float(number), 4))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(rounded, indent=1) + "\n")
+
+
+def read_results(folder: Path) -> dict[str, dict[str, Any]]:
+    return {path.stem: json.loads(path.read_text()) for path in sorted(folder.glob("*.json"))}
+
+
+def template(path: Path) -> Template:
+    """Its filter `f` writes a number with so many decimals, and a missing one as a dash."""
+    environment = Environment(
+        loader=FileSystemLoader(path.parent),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["f"] = lambda number, decimals=2: "–" if number is None else f"{number:,.{decimals}f}"
+    return environment.get_template(path.name)
