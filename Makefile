@@ -3,8 +3,10 @@ VENV := .venv
 BIN := $(VENV)/bin
 # The folder that holds snli_1.0_{train,dev,test}.jsonl, gzipped or not.
 SNLI ?= data/snli
+# The folder that holds GUM's {train,dev,test}.trees.gz.
+GUM ?= data/gum
 
-.PHONY: install demo test lmplz bench reproduce
+.PHONY: install demo test lmplz bench reproduce english
 
 install: $(VENV)/installed
 
@@ -33,3 +35,6 @@ bench: install
 
 reproduce: lmplz
 	$(BIN)/python -m experiments.paper "$(SNLI)" $(ARGS)
+
+english: lmplz
+	$(BIN)/python -m experiments.english "$(SNLI)" "$(GUM)" $(ARGS)

@@ -1,4 +1,4 @@
-"""`make bench`: every ratio is measured side by side, printed, and kept in results.json."""
+"""`make bench`: every ratio is measured side by side, printed, and kept in results.json and the manual."""
 
 import argparse
 import json
@@ -6,12 +6,14 @@ from pathlib import Path
 
 from benchmarks import inference, mining, training, tree_distance
 from experiments.machine import describe_machine
+from experiments.results import template
 from experiments.snli import Snli
 from polarized_vae.errors import InputError, unknown_choice
 from polarized_vae.progress import narrated
 from polarized_vae.training.api import training_arithmetic
 
 RESULTS = Path(__file__).with_name("results.json")
+PAGE = RESULTS.parents[1] / "docs/performance.md"
 
 
 def run(snli: Snli, parts: list[str], model: Path | None) -> None:
@@ -32,6 +34,10 @@ def run(snli: Snli, parts: list[str], model: Path | None) -> None:
         print(json.dumps({part: result}, indent=2), flush=True)
         earlier = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
         RESULTS.write_text(json.dumps(earlier | {part: result}, indent=2) + "\n")
+    if (results := json.loads(RESULTS.read_text())).keys() >= measures.keys():
+        PAGE.write_text(
+            template(RESULTS.with_name("page.md.jinja")).render(results=results), encoding="utf-8"
+        )
 
 
 if __name__ == "__main__":

@@ -63,8 +63,9 @@ def speed(snli: Snli) -> dict[str, Any]:
 
 def quality(snli: Snli) -> dict[str, Any]:
     """Dev scores after the same anchors, from the same first weights, by the exact softmax."""
-    # The baseline can only draw negatives at random, so both do.
-    config = resolve_config("paper", settings={"subspaces.*.negatives_from": "random"})
+    # The baseline can only draw negatives at random and compare means, so both do.
+    alike = {"subspaces.*.negatives_from": "random", "subspaces.*.compare": "means"}
+    config = resolve_config("paper", settings=alike)
     device, dataset = resolve_device(), snli.dataset(config)
     batches = Batches(dataset.train, config)
     plain = PlainLearner(new_network(dataset, config).to(device), dataset.train, config, pack=True)

@@ -6,7 +6,7 @@ from typing import Any
 from polarized_vae.config import Config
 from polarized_vae.recipes import resolve_config
 
-TABLE_1_STEPS, OTHER_STEPS = 2000, 1000
+TABLE_1_STEPS, OTHER_STEPS = 2500, 750
 KL_WEIGHTS = (0.03, 0.1, 0.3, 1.0)
 
 

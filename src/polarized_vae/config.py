@@ -194,10 +194,11 @@ class Decoding(Section):
     """How latent codes become text: greedily, unless `beam` or `temperature` says otherwise.
 
     Where neither does, a model that copies words writes several candidates for a transfer and returns the
-    best. `rank=False` turns that off.
+    best. `meaning_weight` scales what it costs there to drop, add or move words; `rank=False` turns it off.
     """
 
     rank: bool = True
+    meaning_weight: Weight = 1.0
     beam: Annotated[int, Field(ge=1, le=64)] = 1
     temperature: Weight = 0.0
     top_p: Annotated[float, Field(gt=0, le=1)] = 1.0

@@ -35,7 +35,9 @@ def test_each_word_depends_on_the_head_of_its_phrase():
 
 
 def test_a_contraction_is_written_out_and_its_negation_marked():
-    notes = notes_by_word("(ROOT (S (NP (NNP Ada)) (VP (MD wo) (RB n't) (VP (VB buy) (NP (CD 12) (NNS eggs))))))")
+    notes = notes_by_word(
+        "(ROOT (S (NP (NNP Ada)) (VP (MD wo) (RB n't) (VP (VB buy) (NP (CD 12) (NNS eggs))))))"
+    )
     assert list(notes) == ["Ada", "will", "not", "buy", "12", "eggs"]
     assert [notes[word].kind for word in ("Ada", "not", "12")] == [Kind.NAME, Kind.NEGATION, Kind.NUMBER]
 

@@ -68,7 +68,9 @@ def test_the_order_of_the_memory_changes_nothing(lexicon):
     source, target = lexicon.encode([SENTENCES[1]]), lexicon.encode([SENTENCES[0]])
     memory = decoder.remember(source)
     order = np.random.default_rng(0).permutation(memory.present.shape[1])
-    moved = {name: getattr(memory, name)[:, order] for name in ("places", "present", "forms", "features", "verbs")}
+    moved = {
+        name: getattr(memory, name)[:, order] for name in ("places", "present", "forms", "features", "verbs")
+    }
     heads = np.append(order.argsort(), NONE)[memory.heads[:, order]]
     shuffled = replace(memory, **moved, heads=heads, links=memory.links[:, [0, *1 + order]][:, :, order])
     copies = memory.align(source, target)
@@ -101,7 +103,13 @@ def test_a_first_capital_marks_a_name_only_if_the_word_is_not_a_common_one(lexic
 
 
 def test_verb_forms_come_from_counts_and_the_irregular_list():
-    counts = {("jumps", "VBZ"): 3, ("jumping", "VBG"): 9, ("jumped", "VBN"): 1, ("rides", "VBZ"): 2, ("jump", "NN"): 5}
+    counts = {
+        ("jumps", "VBZ"): 3,
+        ("jumping", "VBG"): 9,
+        ("jumped", "VBN"): 1,
+        ("rides", "VBZ"): 2,
+        ("jump", "NN"): 5,
+    }
     verbs = verb_forms(counts)
     assert ["", "jumps", "jumping", "jumped", "jumped"] in verbs
     assert ["ride", "rides", "", "rode", "ridden"] in verbs

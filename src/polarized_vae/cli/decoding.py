@@ -10,11 +10,11 @@ def decoding_from(
     sample_posterior: bool,
     max_words: int | None,
     seed: int | None,
-    rank: bool = True,
+    **ranking: float,
 ) -> Decoding:
     """A seed starts one random stream for the whole input, so its chunks do not repeat each other's draws."""
     method = {"beam": beam, "temperature": temperature, "top_p": top_p, "sample_posterior": sample_posterior}
-    decoding = Decoding.parse(method | {"max_words": max_words, "seed": seed, "rank": rank})
+    decoding = Decoding.parse(method | {"max_words": max_words, "seed": seed} | ranking)
     if seed is not None:
         import torch
 

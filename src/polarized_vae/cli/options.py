@@ -61,6 +61,12 @@ SamplePosterior = Annotated[
 MaxWords = Annotated[
     int | None, Option("--max-words", help="Longest output. Default: the model's.", rich_help_panel=_DECODING)
 ]
+MeaningWeight = Annotated[
+    float,
+    Option(
+        "--meaning-weight", help="Above 1, keep more meaning and less structure.", rich_help_panel=_DECODING
+    ),
+]
 NoRank = Annotated[
     bool, Option("--no-rank", help="Decode once, greedily: quicker, and rougher.", rich_help_panel=_DECODING)
 ]

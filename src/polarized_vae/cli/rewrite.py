@@ -30,6 +30,7 @@ def transfer(
     input_file: options.Input = None,
     count: Annotated[int | None, _COUNT] = None,
     model: options.Model = None,
+    meaning_weight: options.MeaningWeight = 1.0,
     no_rank: options.NoRank = False,
     beam: options.Beam = 1,
     temperature: options.Temperature = 0.0,
@@ -45,7 +46,16 @@ def transfer(
 
     Give the exemplar with --take, or in a column of --input that is named after the subspace.
     """
-    decoding = decoding_from(beam, temperature, top_p, sample_posterior, max_words, seed, not no_rank)
+    decoding = decoding_from(
+        beam,
+        temperature,
+        top_p,
+        sample_posterior,
+        max_words,
+        seed,
+        rank=not no_rank,
+        meaning_weight=meaning_weight,
+    )
     taken = assignments(take or (), "SUBSPACE=EXAMPLE")
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
     vae.encode([], subspaces=list(taken))  # refuses an unknown subspace before any input is awaited

@@ -29,7 +29,12 @@ def refuse_to_replace(folder: Path, names: tuple[str, ...], mend: str) -> None:
 
 
 def write_model(
-    folder: Path, config: Config, vocabulary: Vocabulary, network: Network, bank: Bank | None
+    folder: Path,
+    config: Config,
+    vocabulary: Vocabulary,
+    network: Network,
+    bank: Bank | None,
+    card: bytes | None,
 ) -> None:
     """Files are moved into place only when all are written, so a failure leaves the old ones whole."""
     try:
@@ -40,7 +45,7 @@ def write_model(
             (draft / WEIGHTS).write_bytes(save(weights))
             stored = {"format_version": FORMAT_VERSION, **config.model_dump(mode="json")}
             (draft / CONFIG).write_text(json.dumps(stored, indent=2) + "\n")
-            (draft / CARD).write_text(model_card(config, len(vocabulary)), encoding="utf-8")
+            (draft / CARD).write_bytes(card or model_card(config, len(vocabulary)).encode())
             vocabulary.save(draft)
             if bank:
                 bank.save(draft)
@@ -52,7 +57,7 @@ def write_model(
         ) from None
 
 
-def read_model(source: str | Path) -> tuple[Config, Vocabulary, Network, Bank | None]:
+def read_model(source: str | Path) -> tuple[Config, Vocabulary, Network, Bank | None, bytes | None]:
     folder = _locate(source)
     if missing := [name for name in (CONFIG, WEIGHTS, *Vocabulary.FILES) if not (folder / name).is_file()]:
         raise InputError(
@@ -80,7 +85,13 @@ def read_model(source: str | Path) -> tuple[Config, Vocabulary, Network, Bank | 
             f"{source} cannot be opened: its {reading} is missing, damaged or from another model. "
             "Copy or train it again."
         ) from error
-    return config, vocabulary, network, bank
+    return (
+        config,
+        vocabulary,
+        network,
+        bank,
+        (folder / CARD).read_bytes() if (folder / CARD).is_file() else None,
+    )
 
 
 def _locate(source: str | Path) -> Path:
@@ -95,7 +106,7 @@ def _locate(source: str | Path) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
-        return Path(snapshot_download(source, allow_patterns=list(PARTS)))
+        return Path(snapshot_download(source, allow_patterns=list(FILES)))
     except Exception as error:  # the Hub's own errors, and those of whichever HTTP library it uses
         raise InputError(
             f"{source} is no folder here, and the Hugging Face Hub did not supply it "

@@ -13,7 +13,7 @@ from torch import Tensor
 from polarized_vae.model import inference
 from polarized_vae.model.bank import Bank
 from polarized_vae.model.network import Network
-from polarized_vae.model.ranking import PARAPHRASE_COSTS, TRANSFER_COSTS, Candidate, judge
+from polarized_vae.model.ranking import PARAPHRASE_COSTS, TRANSFER_COSTS, Candidate, judge, weighted
 from polarized_vae.model.writer import Writer
 from polarized_vae.syntax.distance import Forest
 from polarized_vae.syntax.templates import fits, read_template
@@ -49,6 +49,7 @@ class Rewriter:
     texts: Sequence[str]
     sources: Sequences
     codes: Mapping[str, Tensor]
+    meaning_weight: float
 
     def beams(self, count: int) -> list[list[Candidate]]:
         """From the codes as they are."""
@@ -125,7 +126,7 @@ class Rewriter:
         texts = [text for own in written for text in own]
         trees = list(bundled_parser().parse(texts))
         judgements = judge(decoder, self.sources.select(owners), decoder.lexicon.encode_trees(trees))
-        more = compare(owners, texts, trees)
+        more, costs = compare(owners, texts, trees), weighted(costs, self.meaning_weight)
 
         best: list[dict[str, Candidate]] = [{} for _ in written]
         candidates = [

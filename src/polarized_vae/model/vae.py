@@ -33,22 +33,30 @@ class PolarizedVAE:
     """
 
     def __init__(
-        self, config: Config, vocabulary: Vocabulary, network: Network, bank: Bank | None = None
+        self,
+        config: Config,
+        vocabulary: Vocabulary,
+        network: Network,
+        bank: Bank | None = None,
+        card: bytes | None = None,
     ) -> None:
         self.config, self._vocabulary, self._network, self._bank = config, vocabulary, network.eval(), bank
+        self._card = card  # as it was read, so that a saved copy keeps its credits
 
     @classmethod
     def from_pretrained(cls, source: str | Path | None = None, *, device: str = "auto") -> Self:
         """The bundled English model, or the one in a folder or with this id on the Hugging Face Hub."""
         target = resolve_device(device)
-        config, vocabulary, network, bank = folder.read_model(folder.BUNDLED if source is None else source)
-        return cls(config, vocabulary, network.to(target), bank)
+        config, vocabulary, network, bank, card = folder.read_model(
+            folder.BUNDLED if source is None else source
+        )
+        return cls(config, vocabulary, network.to(target), bank, card)
 
     def save_pretrained(self, path: str | Path, *, overwrite: bool = False) -> None:
         """Writes a model folder. Refuses to replace a model unless `overwrite` is set."""
         if not overwrite:
             folder.refuse_to_replace(Path(path), folder.FILES, "pass overwrite=True")
-        folder.write_model(Path(path), self.config, self._vocabulary, self._network, self._bank)
+        folder.write_model(Path(path), self.config, self._vocabulary, self._network, self._bank, self._card)
 
     @property
     def subspaces(self) -> tuple[str, ...]:
@@ -190,7 +198,7 @@ class PolarizedVAE:
     def _rewriter(self, request: Request, decoding: Decoding) -> Rewriter:
         codes = self._codes(request, decoding, _generator(decoding))
         texts, sources = request.texts[self._source], request.inputs[self._source]
-        return Rewriter(self._network, self._writer(decoding), texts, sources, codes)
+        return Rewriter(self._network, self._writer(decoding), texts, sources, codes, decoding.meaning_weight)
 
     def _codes(self, request: Request, decoding: Decoding, generator: torch.Generator) -> dict[str, Tensor]:
         return {

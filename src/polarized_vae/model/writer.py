@@ -39,7 +39,7 @@ class Writer:
         self, codes: Tensor, sources: Sequences | None, decoding: Decoding, generator: torch.Generator
     ) -> list[str]:
         texts, stopped = [""] * len(codes), 0
-        for rows, state, spellers in self._batches(codes, sources, decoding.beam):
+        for rows, state, spellers in self._batches(codes, sources, decoding.beam, INVENTION_COST):
             sentences = generate(self._decoder, state, decoding, self._limit, generator)
             for row, tokens, speller in zip(rows, sentences, spellers, strict=True):
                 texts[row] = speller(tokens[: self._limit])
@@ -53,11 +53,11 @@ class Writer:
 
     @torch.no_grad()
     def alternatives(
-        self, codes: Tensor, sources: Sequences | None, width: int
+        self, codes: Tensor, sources: Sequences | None, width: int, invention_cost: float = INVENTION_COST
     ) -> list[list[tuple[str, float]]]:
         """For each code, a beam's ended texts with their mean log-probability, best first."""
         found: list[list[tuple[str, float]]] = [[] for _ in codes]
-        for rows, state, spellers in self._batches(codes, sources, width):
+        for rows, state, spellers in self._batches(codes, sources, width, invention_cost):
             beams = beam_search(self._decoder, state, width, self._limit)
             for row, beam, speller in zip(rows, beams, spellers, strict=True):
                 found[row] = [
@@ -66,7 +66,7 @@ class Writer:
         return found
 
     def _batches(
-        self, codes: Tensor, sources: Sequences | None, width: int
+        self, codes: Tensor, sources: Sequences | None, width: int, invention_cost: float
     ) -> Iterator[tuple[np.ndarray, Any, list[Speller]]]:
         order = np.arange(len(codes)) if sources is None else np.argsort(sources.lengths, kind="stable")
         for start in range(0, len(order), _ROWS // width):
@@ -81,4 +81,4 @@ class Writer:
             spellers: list[Speller] = [
                 partial(spell, lexicon=lexicon, sources=chosen, places=own) for own in memory.places
             ]
-            yield rows, self._decoder.start(part, memory, INVENTION_COST), spellers
+            yield rows, self._decoder.start(part, memory, invention_cost), spellers
