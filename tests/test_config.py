@@ -45,6 +45,11 @@ def test_named_subspaces_replace_the_recipes_and_keep_settings_that_suit_them():
     assert subspaces["syntax"].mining.alike is None
 
 
+def test_the_memory_goes_to_the_first_subspace_of_meaning():
+    config = resolve_config(subspaces=["rest=none", "shape=length", "words=overlap", "sense=entailment"])
+    assert (config.copied, config.banked) == ("words", "shape")
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -27,3 +27,14 @@ class ExampleError(InputError):
 def require_at_least(least: int, name: str, value: int) -> None:
     if value < least:
         raise InputError(f"{name} is {value}. Give {least} or more.")
+
+
+def require_unicode(text: str, index: int) -> None:
+    """Python lets through an argument's undecodable bytes, and JSON's half surrogate pairs."""
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        fault = (
+            f"is not valid Unicode at character {error.start + 1}. Remove that, or give the text as UTF-8."
+        )
+        raise ExampleError(index, fault) from None

@@ -98,7 +98,33 @@ def test_train_writes_a_run_folder_and_tells_how_it_goes(pvae, small_grammar, tm
 
 
 def test_demo_counts_the_transfers_that_are_really_right(pvae):
-    assert "0 of 500 transfers (0.0%) are exactly right." in pvae("demo --set training.max_steps=1").lines
+    lines = pvae("demo --set training.max_steps=1").lines
+    assert lines[0] == "The bundled English model:"
+    assert "0 of 500 transfers (0.0%) are exactly right." in lines
+
+
+def test_paraphrase_needs_no_model_and_answers_line_for_line(pvae):
+    texts = ("A man is riding a horse.", "", "Two dogs run.")
+    lines = pvae("paraphrase -n 3", *texts).lines
+    objects = list(map(json.loads, pvae("paraphrase -n 3 --json", *texts).lines))
+    assert [found["text"] for found in objects] == list(texts)
+    assert [len(found["candidates"]) for found in objects] == [3, 0, 3]
+    assert lines == ["\t".join(each["text"] for each in found["candidates"]) for found in objects]
+
+
+def test_json_gives_the_scores_and_changes_of_a_ranked_transfer(pvae):
+    arguments = ("A tall man in a hat is riding a horse.", "--take", "syntax=A girl is eating.")
+    found = json.loads(pvae("transfer --json", *arguments).lines[0])
+    (best,) = found["candidates"]
+    assert pvae("transfer", *arguments).lines == [found["output"]] == [best["text"]]
+    assert "hat" in best["dropped"]
+    assert {"tree_distance", "surprise"} <= best["scores"].keys()
+
+
+def test_a_model_that_does_not_copy_gives_candidates_too(pvae, small_grammar):
+    text, exemplar, reference = small_grammar.transfers[0]
+    found = pvae("transfer --model m -n 3", text, "--take", f"syntax={exemplar}").lines[0].split("\t")
+    assert (found[0], len(set(found))) == (reference, 3)
 
 
 @pytest.mark.parametrize(
@@ -117,8 +143,19 @@ def test_demo_counts_the_transfers_that_are_really_right(pvae):
         ("transfer --model m --input plain.txt", "There is no exemplar"),
         ("transfer --model m Hello --take sintax=Hi", "Did you mean 'syntax'"),
         ("transfer --model m Hello --take Hi", "SUBSPACE=EXAMPLE"),
-        ("transfer --model m --input long.tsv", "Line 3 has 101 words"),
+        ("transfer --model m --input long.tsv", "Line 3 has more than the 100 words"),
         ("transfer --model m --input long.tsv --take syntax=Hi", "Keep one"),
+        ("transfer Hello --take syntax=Hi -n 51", "1 to 50"),
+        ("transfer Hello --take syntax=Hi -n 2 --beam 3", "Drop the beam"),
+        ("paraphrase Hello -n 0", "1 to 50"),
+        ("paraphrase Hello --template (S", "Broken template"),
+        ("paraphrase --model m Hello", "no bank of structures"),
+        ("paraphrase caf\udce9", "not valid Unicode"),
+        ("parse caf\udce9", "not valid Unicode"),
+        (
+            "train plain.txt --out run --recipe paper --set decoder.kind=transformer",
+            "needs a subspace with a memory",
+        ),
         ("reconstruct --model . Hello", "is not a model"),
         ("reconstruct --model m/nothing Hello", "There is no folder"),
         ("reconstruct --model m Hello --beam 0", "beam"),

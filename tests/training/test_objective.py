@@ -54,6 +54,20 @@ def test_the_loss_equals_a_naive_loop_with_a_hinge_for_each_anchor(
     torch.testing.assert_close(*(torch.autograd.grad(loss, posteriors.mean) for loss in (ours, naive)))
 
 
+@pytest.mark.parametrize("proximity", PROXIMITIES)
+def test_infonce_equals_a_naive_loop(proximity):
+    posteriors, tuples = random_tuples(0)
+    losses = []
+    for anchor, positive, unlike in zip(tuples.anchors, tuples.positives, tuples.unlike, strict=True):
+        chances = {
+            row: math.exp(-PROXIMITIES[proximity](posteriors.at(anchor), posteriors.at(row)).item() / 0.3)
+            for row in {positive, *np.flatnonzero(unlike)}
+        }
+        losses.append(-math.log(chances[positive] / sum(chances.values())))
+    subspace = subspace_with(proximity=proximity, loss="infonce", temperature=0.3)
+    assert proximity_loss(subspace, posteriors, tuples).item() == pytest.approx(np.mean(losses))
+
+
 def test_random_negatives_reach_every_valid_row_and_no_other():
     posteriors, tuples = random_tuples(1)
     chosen = np.zeros_like(tuples.unlike)

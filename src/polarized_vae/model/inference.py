@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from polarized_vae.config import Config
-from polarized_vae.errors import ExampleError
+from polarized_vae.errors import ExampleError, require_unicode
 from polarized_vae.model.network import Network
 from polarized_vae.proximity import Gaussian
 from polarized_vae.text.sequences import Sequences
@@ -27,6 +27,7 @@ def read(texts: Sequence[str], vocabulary: Vocabulary, config: Config) -> Sequen
     for index, text in enumerate(texts):
         if not isinstance(text, str):
             raise ExampleError(index, f"is {text!r}, not text. Give strings, with '' for a missing one.")
+        require_unicode(text, index)
         if too_long(text, limit := config.text.max_words):
             fault = f"has more than the {limit} words that this model reads."
             raise ExampleError(index, f"{fault} Split it into sentences.")

@@ -1,0 +1,28 @@
+import pytest
+
+from polarized_vae.config import MemoryConfig, TextConfig
+from polarized_vae.model.faithfulness import changes
+from polarized_vae.text.lexicon import Lexicon
+from polarized_vae.text.memory import Memory
+
+SOURCE = "A tall man is pushing a red cart in the street."
+CASES = [
+    ("There is a tall man pushing a red cart in the street.", {}),
+    ("A red cart is being pushed by a tall man in the street.", {"links_changed": 1}),
+    ("A man pushes a cart.", {"words_dropped": 3.5}),
+    ("A tall man is in the street.", {"words_dropped": 3, "core_dropped": 2, "links_changed": 1}),
+    (
+        "A red man is pushing a tall cart in the street.",
+        {"roles_swapped": 1, "roles_changed": 2, "links_changed": 2},
+    ),
+    ("A tall man is not pushing a red cart in the street.", {"words_added": 1, "essentials_changed": 1}),
+]
+
+
+@pytest.mark.parametrize(("output", "expected"), CASES)
+def test_each_kind_of_change_is_counted(output, expected):
+    lexicon = Lexicon.fit([SOURCE, *(text for text, _ in CASES)], TextConfig(min_count=1))
+    source, written = lexicon.encode([SOURCE]), lexicon.encode([output])
+    copies = Memory.of(source, lexicon.form_ids, MemoryConfig()).align(source, written)
+    scores = changes(source, written, copies).scores
+    assert {name: values[0] for name, values in scores.items() if values[0]} == expected

@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+import torch
+
+from polarized_vae import PolarizedVAE, train
+from polarized_vae.config import TrainingConfig
+from polarized_vae.recipes import resolve_config
+from polarized_vae.training.batches import Batches
+from polarized_vae.training.dataset import prepare
+from polarized_vae.training.loop import new_network
+from polarized_vae.training.objective import Objective
+from polarized_vae.training.step import Learner, learning_rate, seed_noise
+
+NARROW = {
+    "decoder": {"hidden_size": 32, "embedding_size": 16},
+    "subspaces.syntax.encoder": {"hidden_size": 16, "embedding_size": 16},
+    "subspaces.syntax.mining": {"alike": 0, "unlike": 1},
+    "training.batch_size": 16,
+}
+
+
+def narrow(settings=None):
+    return resolve_config("strong", settings=NARROW | (settings or {}))
+
+
+@pytest.fixture(scope="module")
+def dataset(small_grammar):
+    return prepare(small_grammar.train, small_grammar.dev, [], narrow())
+
+
+def test_a_share_of_anchors_is_decoded_from_its_positive(dataset):
+    config = narrow({"training.batch_size": 200})
+    batch = Batches(dataset.train, config)[0]
+    for name, subspace in config.subspaces.items():
+        tuples, givers = batch.tuples[name], batch.givers[name]
+        swapped = givers[tuples.anchors] == tuples.positives
+        assert swapped.mean() == pytest.approx(subspace.from_positive, abs=0.1)
+        assert (givers != np.arange(len(givers))).sum() == swapped.sum()
+
+
+@pytest.mark.parametrize("task", ["bag_of_words", "word_position", "tree"])
+def test_a_multitask_loss_reaches_only_its_own_encoder(dataset, task):
+    gradients = []
+    for weight in (0, 1):
+        config = narrow({f"subspaces.syntax.multitask.{task}": weight, "subspaces.semantics.memory": None})
+        objective = Objective(new_network(dataset, config))
+        objective.network.decoder.sampler = None
+        seed_noise(0, torch.device("cpu"))
+        objective(Batches(dataset.train, config)[0], 1.0)[0].backward()
+        gradients.append({name: part.mean.weight.grad for name, part in objective.network.by_name.items()})
+    assert gradients[0]["semantics"].equal(gradients[1]["semantics"])
+    assert not gradients[0]["syntax"].allclose(gradients[1]["syntax"])
+
+
+@pytest.mark.parametrize("kind", ["lstm", "transformer"])
+def test_bf16_gives_nearly_the_fp32_gradients(dataset, kind):
+    gradients = []
+    for precision in ("fp32", "bf16"):
+        config = narrow({"training.precision": precision, "decoder.kind": kind})
+        learner = Learner(Objective(new_network(dataset, config)), config.training)
+        learner.backward(Batches(dataset.train, config)[0], 0)
+        gradients.append(torch.cat([parameter.grad.flatten() for parameter in learner.network.parameters()]))
+    assert 0 < (gradients[0] - gradients[1]).norm() < 0.1 * gradients[0].norm()
+
+
+def test_the_learning_rate_is_level_and_then_falls():
+    config = TrainingConfig(learning_rate=3, final_learning_rate=1)
+    assert [learning_rate(config, done) for done in (0, 1 / 3, 2 / 3, 1)] == pytest.approx([3, 3, 2, 1])
+
+
+def test_plain_sentences_train_the_default_recipe_and_a_seed_repeats_it(small_grammar, tmp_path):
+    for name in ("first", "again"):
+        train(small_grammar.train.examples, settings=NARROW, max_steps=5, out=tmp_path / name, device="cpu")
+    first, again = ((tmp_path / name / "model.safetensors").read_bytes() for name in ("first", "again"))
+    assert first == again
+    model = PolarizedVAE.from_pretrained(tmp_path / "first")
+    assert (model.config.copied, model.config.banked) == ("semantics", "syntax")
+    assert len(model.paraphrase("The cat sees the dog.", count=2)[0]) == 2
