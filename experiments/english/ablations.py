@@ -25,9 +25,9 @@ ABLATIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "no-positives": ("codes never come from a positive", {"subspaces.*.from_positive": 0}),
     "no-word-noise": ("no words dropped or added", {_MEMORY: {"drop_words": 0, "add_words": 0}}),
     "no-memory-dropout": ("the memory is never withheld", {f"{_MEMORY}.dropout": 0}),
+    "no-word-position": ("no word-position loss", {"subspaces.syntax.multitask.word_position": 0}),
     "transformer": ("a Transformer decoder", {"decoder.kind": "transformer"}),
     "bag-of-words": ("with the bag-of-words loss", {"subspaces.semantics.multitask.bag_of_words": 0.1}),
-    "word-position": ("with the word-position loss", {"subspaces.syntax.multitask.word_position": 0.3}),
     "tree": ("with the tree loss", {"subspaces.syntax.multitask.tree": 0.3}),
 }
 

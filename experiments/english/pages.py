@@ -7,6 +7,7 @@ from experiments.english import scoring
 from experiments.english.ablations import ABLATIONS
 from experiments.results import read_results, template
 from polarized_vae.model.folder import BUNDLED, CARD
+from polarized_vae.model.ranking import PARAPHRASE_COSTS, TRANSFER_COSTS
 
 HERE = Path(__file__).parent
 RESULTS = HERE / "results"
@@ -20,6 +21,7 @@ def render(name: str) -> str:
         ablations=read_results(RESULTS / "ablations"),
         changes={name: change for name, (change, _) in ABLATIONS.items()},
         scoring=scoring,
+        costs={"transfer": TRANSFER_COSTS, "paraphrase": PARAPHRASE_COSTS},
     )
 
 

@@ -18,6 +18,7 @@ _SHOWN = 10
 _ENDS = ("A dog is running on the beach.", "Two women in red hats sell fruit at a busy market.")
 _ACTORS = ("man", "woman", "child", "horse", "bird")
 _ACTIONS = {"holding": "held hold", "watching": "watch", "pulling": "pull"}
+ROLE_CASES = [(agent, patient, verb) for agent, patient in permutations(_ACTORS, 2) for verb in _ACTIONS]
 
 
 def score_on_test(model: PolarizedVAE, snli: Snli, training_text: list[str]) -> dict[str, Any]:
@@ -66,8 +67,7 @@ def _reference_bleu(model: PolarizedVAE, snli: Snli, split: str, decoding: Decod
 
 
 def _roles_kept(model: PolarizedVAE) -> float:
-    cases = [(agent, patient, verb) for agent, patient in permutations(_ACTORS, 2) for verb in _ACTIONS]
-    texts = [f"The {agent} is {verb} the {patient}." for agent, patient, verb in cases]
+    texts = [f"The {agent} is {verb} the {patient}." for agent, patient, verb in ROLE_CASES]
     outputs = model.transfer(texts, syntax="There is a clerk weighing a parcel.", decoding=GREEDY)
-    pairs = zip(outputs, cases, strict=True)
+    pairs = zip(outputs, ROLE_CASES, strict=True)
     return float(np.mean([keeps_roles(text, *case[:2], _ACTIONS[case[2]].split()) for text, case in pairs]))

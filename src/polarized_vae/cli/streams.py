@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from polarized_vae.cli.options import UTF8
-from polarized_vae.errors import ExampleError, InputError
+from polarized_vae.errors import ExampleError, InputError, require_unicode
 from polarized_vae.streaming import CHUNK, in_chunks
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ def input_rows(
     if arguments and path:
         raise InputError("Text is given both as an argument and with --input. Give one of them.")
     if arguments:
+        for index, text in enumerate(arguments):
+            require_unicode(text, index)
         return (Row(number, {"text": text}) for number, text in enumerate(arguments, 1))
     return read_rows(path, ["text"], optional=optional, encoding=encoding)
 

@@ -1,4 +1,4 @@
-# The default for English text. docs/strong.md says what each part buys.
+# The default for English text. docs/english.md says what each part buys.
 subspaces:
   semantics:
     size: 64
@@ -18,6 +18,7 @@ subspaces:
     weight: 1
     kl_weight: 0.05
     from_positive: 0.3
+    multitask: {word_position: 0.3}
 text:
   vocabulary_size: 8000
 decoder:
