@@ -122,7 +122,8 @@ def test_each_subspace_pays_its_own_annealed_kl(dataset):
     assert heavy - light == pytest.approx(0.5 * 2 * kl, rel=1e-4)
 
 
-def test_bf16_gives_nearly_the_fp32_gradients(dataset):
+def test_bf16_gives_nearly_the_fp32_gradients(dataset, monkeypatch):
+    monkeypatch.setattr("polarized_vae.text.products._SMALL", 0)
     gradients = []
     for precision in ("fp32", "bf16"):
         settings = [

@@ -15,6 +15,7 @@ from polarized_vae.text.lexicon import MISSING, Lexicon
 from polarized_vae.text.memory import Memory
 from polarized_vae.text.memory_kernels import LINKS, NONE
 from polarized_vae.text.memory_layers import IMPOSSIBLE, Entries, Slots
+from polarized_vae.text.products import Linear
 from polarized_vae.text.sequences import BOUNDARY, UNKNOWN, Layout, Sequences
 from polarized_vae.text.verbs import FORMS
 from polarized_vae.text.word_loss import WordSampler, word_loss
@@ -57,10 +58,10 @@ class CopyDecoder(nn.Module):
         self.entries = Entries(size)
         self.latent_size, self.core = latent_size, CORES[config.kind](2 * size, latent_size, hidden)
         self.dropout = nn.Dropout(config.dropout)
-        self.look = nn.Linear(hidden, size + LINKS)
-        self.combine = nn.Linear(hidden + size, hidden)
-        self.point = nn.Linear(hidden, size + LINKS + 1 + FORMS)
-        self.write = nn.Linear(hidden, size)
+        self.look = Linear(hidden, size + LINKS)
+        self.combine = Linear(hidden + size, hidden)
+        self.point = Linear(hidden, size + LINKS + 1 + FORMS)
+        self.write = Linear(hidden, size)
         self.register_buffer("content_words", torch.zeros(vocabulary_size, dtype=torch.bool))
         self.sampler: WordSampler | None = None
 

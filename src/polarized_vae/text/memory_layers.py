@@ -13,6 +13,7 @@ from polarized_vae.text.layers import FactoredEmbedding
 from polarized_vae.text.lexicon import MISSING
 from polarized_vae.text.memory import FEATURE_FACTORS, Memory
 from polarized_vae.text.memory_kernels import NONE
+from polarized_vae.text.products import Linear
 
 IMPOSSIBLE = -1e4  # as a logit. Finite, so that a row with an empty memory has gradients too
 
@@ -24,7 +25,7 @@ class Entries(nn.Module):
         super().__init__()
         self.features = FactoredEmbedding(FEATURE_FACTORS, size)
         nn.init.normal_(self.features.table.weight, std=0.15)
-        self.context = nn.Sequential(nn.Linear(3 * size, size), nn.GELU(), nn.Linear(size, size))
+        self.context = nn.Sequential(Linear(3 * size, size), nn.GELU(), nn.Linear(size, size))
 
     def forward(self, memory: Memory, word_vectors: Callable[[Tensor], Tensor]) -> Tensor:
         """[rows, slots, size], with zeros where no word is present."""

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear
 from torch.nn.utils.rnn import PackedSequence
 
 from polarized_vae.text.lstm_kernels import backward_step, forward_step, sum_by_token
+from polarized_vae.text.products import Factor, linear, product
 from polarized_vae.text.sequences import Packed
 
 
@@ -23,7 +23,7 @@ def final_states(
         forward, backward = states.chunk(2, dim=1)
         return torch.cat([forward[ends], backward[mirrored[ends]]], dim=1)
     w_input, w_hidden, b_input, b_hidden = (torch.stack(pair) for pair in zip(*_weights(lstm), strict=True))
-    inputs = torch.baddbmm((b_input + b_hidden)[:, None], words.expand(2, -1, -1), w_input.mT)
+    inputs = product(words.expand(2, -1, -1), w_input.mT) + (b_input + b_hidden)[:, None]
     tokens = torch.stack([batch.tokens, batch.tokens[mirrored]])
     states = _Recurrence.apply(inputs, w_hidden, None, tokens, batch.sizes)
     return states.index_select(1, ends).transpose(0, 1).flatten(1)
@@ -66,10 +66,9 @@ def _weights(lstm: nn.LSTM) -> list[list[Tensor]]:
 
 
 class _Recurrence(torch.autograd.Function):
-    """One matrix product and one fused kernel a step, for all directions at once, always in float32."""
+    """One matrix product and one fused kernel a step, for all directions at once."""
 
     @staticmethod
-    @torch.amp.custom_fwd(device_type="cpu", cast_inputs=torch.float32)
     def forward(
         ctx: Any, inputs: Tensor, weight: Tensor, initial: Tensor | None, tokens: Tensor, sizes: list[int]
     ) -> Tensor:
@@ -78,12 +77,12 @@ class _Recurrence(torch.autograd.Function):
         gates = torch.empty(directions, count, 4 * size)
         cells, hidden = torch.empty(directions, count, size), torch.empty(directions, count, size)
         arrays = [tensor.detach().numpy() for tensor in (inputs.contiguous(), tokens, gates, cells, hidden)]
-        transposed, state, start, before = weight.mT.contiguous(), initial, 0, 0
+        transposed, state, start, before = Factor(weight.mT.contiguous()), initial, 0, 0
         for rows in sizes:
             if state is None:
                 recurrent = torch.zeros(directions, rows, 4 * size)
             else:
-                recurrent = torch.bmm(state[:, :rows], transposed)
+                recurrent = transposed.after(state[:, :rows])
             forward_step(recurrent.numpy(), *arrays, start, before)
             state, start, before = hidden[:, start : start + rows], start + rows, start
         ctx.save_for_backward(weight, initial, tokens, gates, cells, hidden)
@@ -91,7 +90,6 @@ class _Recurrence(torch.autograd.Function):
         return hidden
 
     @staticmethod
-    @torch.amp.custom_bwd(device_type="cpu")
     def backward(ctx: Any, from_above: Tensor) -> tuple[Tensor | None, ...]:
         weight, initial, tokens, gates, cells, hidden = ctx.saved_tensors
         torch.autograd.graph.increment_version(gates)  # overwritten below: a second backward must fail
@@ -99,14 +97,14 @@ class _Recurrence(torch.autograd.Function):
         starts = [0, *accumulate(sizes)]
         carried = torch.zeros(directions, sizes[0], size)
         arrays = [tensor.numpy() for tensor in (from_above.contiguous(), carried, gates, cells)]
-        from_later = torch.empty(directions, 0, size)
+        from_later, factor = torch.empty(directions, 0, size), Factor(weight)
         for step in reversed(range(len(sizes))):
             backward_step(from_later.numpy(), *arrays, sizes[step], starts[step], starts[max(step - 1, 0)])
             if step or initial is not None:
-                from_later = torch.bmm(gates[:, starts[step] : starts[step + 1]], weight)
+                from_later = factor.after(gates[:, starts[step] : starts[step + 1]])
 
         previous = np.arange(sizes[0], starts[-1]) - np.repeat(np.array(sizes[:-1], np.int64), sizes[1:])
-        weight_gradient = torch.bmm(
+        weight_gradient = product(
             gates[:, sizes[0] :].mT, hidden.index_select(1, torch.from_numpy(previous))
         )
         if initial is not None:

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from polarized_vae.devices import on
+from polarized_vae.text.products import Factor, product
 
 # Logits worked on at a time: on a CPU, few enough to stay in its cache.
 _CPU_LOGITS, _ACCELERATOR_LOGITS = 2**20, 2**26
@@ -65,14 +66,15 @@ class _LinearCrossEntropy(torch.autograd.Function):
         rows = max(1, (_CPU_LOGITS if states.is_cpu else _ACCELERATOR_LOGITS) // len(weight))
         loss = torch.zeros((), device=states.device)
         of_states, of_weight, of_bias = [], torch.zeros_like(weight), torch.zeros_like(bias)
+        scoring, reading = Factor(weight.T), Factor(weight)
         for chunk, wanted in zip(states.split(rows), targets[:, None].split(rows), strict=True):
-            log_chances = torch.addmm(bias, chunk, weight.T).float().log_softmax(1)
+            log_chances = scoring.after(chunk).float().add_(bias).log_softmax(1)
             log_wanted = log_chances.gather(1, wanted)
             loss -= log_wanted.sum()
             if learn:
                 errors = log_chances.exp_().scatter_(1, wanted, log_wanted.expm1())
-                of_states.append(errors @ weight)
-                of_weight += errors.T @ chunk
+                of_states.append(reading.after(errors))
+                of_weight += product(errors.T, chunk)
                 of_bias += errors.sum(0)
         if learn:
             ctx.save_for_backward(torch.cat(of_states), of_weight, of_bias)

@@ -7,6 +7,7 @@ from torch.nn.parallel import DistributedDataParallel
 
 from polarized_vae.config import TrainingConfig
 from polarized_vae.devices import has_bf16
+from polarized_vae.text.products import bf16_products
 from polarized_vae.training.batches import Batch
 from polarized_vae.training.objective import Objective, kl_share
 
@@ -32,9 +33,11 @@ class Learner:
         seed_noise(batch.seed, self._device)
         self._objective.train()
         self.optimizer.zero_grad()
-        with torch.autocast(self._device.type, torch.bfloat16, enabled=self.bf16):
-            loss, reconstruction = self._objective(batch, kl_share(step, self._config.kl_anneal_steps))
-        loss.backward()
+        on_cpu = self._device.type == "cpu"
+        with bf16_products(self.bf16 and on_cpu):
+            with torch.autocast(self._device.type, torch.bfloat16, enabled=self.bf16 and not on_cpu):
+                loss, reconstruction = self._objective(batch, kl_share(step, self._config.kl_anneal_steps))
+            loss.backward()
         return torch.stack([loss.detach(), reconstruction])
 
     def learn(self, batch: Batch, step: int) -> Tensor:
