@@ -1,4 +1,4 @@
-"""The `strong` recipe with one thing changed at a time."""
+"""The `strong` recipe without any multitask loss, and with one thing changed at a time."""
 
 from typing import Any
 
@@ -7,11 +7,11 @@ from polarized_vae.recipes import resolve_config
 
 STEPS = 500
 
-_MEMORY = "subspaces.semantics.memory"
+_MEMORY, _WORD_POSITION = "subspaces.semantics.memory", "subspaces.syntax.multitask.word_position"
 
 # name: (what differs, its settings)
 ABLATIONS: dict[str, tuple[str, dict[str, Any]]] = {
-    "strong": ("the recipe", {}),
+    "strong": ("nothing", {}),
     "no-proximity": ("no proximity loss", {"subspaces.*.weight": 0}),
     "margin": (
         "the paper's margin loss for InfoNCE",
@@ -25,13 +25,13 @@ ABLATIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "no-positives": ("codes never come from a positive", {"subspaces.*.from_positive": 0}),
     "no-word-noise": ("no words dropped or added", {_MEMORY: {"drop_words": 0, "add_words": 0}}),
     "no-memory-dropout": ("the memory is never withheld", {f"{_MEMORY}.dropout": 0}),
-    "no-word-position": ("no word-position loss", {"subspaces.syntax.multitask.word_position": 0}),
     "transformer": ("a Transformer decoder", {"decoder.kind": "transformer"}),
     "bag-of-words": ("with the bag-of-words loss", {"subspaces.semantics.multitask.bag_of_words": 0.1}),
+    "word-position": ("with the word-position loss: **the recipe**", {_WORD_POSITION: 0.3}),
     "tree": ("with the tree loss", {"subspaces.syntax.multitask.tree": 0.3}),
 }
 
 
 def ablation_config(name: str, steps: int = STEPS) -> Config:
     short = {"max_steps": steps, "kl_anneal_steps": steps // 2, "validate_every": steps, "dev_examples": 1000}
-    return resolve_config("strong", settings=ABLATIONS[name][1] | {"training": short})
+    return resolve_config("strong", settings={_WORD_POSITION: 0} | ABLATIONS[name][1] | {"training": short})

@@ -21,9 +21,12 @@ def test_the_bundled_model_and_the_ablations_were_trained_as_the_recipe_now_says
     assert bundled == resolve_config("strong", settings={"training.validate_every": 1000})
     assert bundled == Config.parse(json.loads((pages.RESULTS / "training.json").read_text())["config"])
     results = read_results(pages.RESULTS / "ablations")
-    assert {name: Config.parse(result["config"]) for name, result in results.items()} == {
-        name: ablation_config(name) for name in ABLATIONS
-    }
+    assert results.keys() == ABLATIONS.keys()
+    unused = {"training": {"epochs"}}  # max_steps replaces it
+    for name, result in results.items():
+        trained = Config.parse(result["config"])
+        assert trained.model_dump(exclude=unused) == ablation_config(name).model_dump(exclude=unused)
+    assert ablation_config("word-position").subspaces == bundled.subspaces
 
 
 def test_names_roles_and_negation_survive():

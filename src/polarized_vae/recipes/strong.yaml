@@ -28,7 +28,7 @@ decoder:
   code_dropout: 0.2
   max_words: 120
 training:
-  epochs: 6
+  epochs: 4
   min_steps: 2000
   learning_rate: 0.003
   final_learning_rate: 0.0001
