@@ -70,7 +70,8 @@ class Judgement(NamedTuple):
 @torch.no_grad()
 def judge(decoder: CopyDecoder, sources: Sequences, outputs: Sequences) -> list[Judgement]:
     """A judgement of each output against its own source."""
-    order, judged = np.argsort(outputs.lengths + sources.lengths, kind="stable"), {}
+    order = np.argsort(outputs.lengths + sources.lengths, kind="stable")
+    judged: dict[int, Judgement] = {}
     for start in range(0, len(order), _BATCH):
         rows = order[start : start + _BATCH]
         judged |= dict(

@@ -1,6 +1,6 @@
 """What a user does with a trained model."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -167,7 +167,7 @@ class PolarizedVAE:
 
         return Index(corpus, encode, self._network.by_name[subspace].proximity)
 
-    def _check(self, names: Iterable[str]) -> Iterable[str]:
+    def _check(self, names: Collection[str]) -> Collection[str]:
         for name in names:
             if name not in self.subspaces:
                 raise unknown_choice("subspace", name, self.subspaces)

@@ -82,7 +82,8 @@ class TransformerCore(nn.Module):
         for block, before in zip(self._blocks, carried.unbind(1), strict=True):
             projected = block.project(states).view(len(states), 3, _HEADS, 1, -1)
             layers.append(torch.cat([before, projected[:, 1:]], 3))
-            attended = scaled_dot_product_attention(projected[:, 0], *layers[-1].unbind(1))
+            keys, values = layers[-1].unbind(1)
+            attended = scaled_dot_product_attention(projected[:, 0], keys, values)
             states = block.finish(states, attended.flatten(1))
         return self.norm(states), torch.stack(layers, 1)
 

@@ -104,9 +104,7 @@ class _Recurrence(torch.autograd.Function):
                 from_later = factor.after(gates[:, starts[step] : starts[step + 1]])
 
         previous = np.arange(sizes[0], starts[-1]) - np.repeat(np.array(sizes[:-1], np.int64), sizes[1:])
-        weight_gradient = product(
-            gates[:, sizes[0] :].mT, hidden.index_select(1, torch.from_numpy(previous))
-        )
+        weight_gradient = product(gates[:, sizes[0] :].mT, hidden.index_select(1, torch.from_numpy(previous)))
         if initial is not None:
             weight_gradient.baddbmm_(gates[:, : sizes[0]].mT, initial)
         input_gradient = torch.zeros(ctx.input_shape)
