@@ -8,8 +8,8 @@ from polarized_vae.text.memory import Memory
 SOURCE = "A tall man is pushing a red cart in the street."
 CASES = [
     ("There is a tall man pushing a red cart in the street.", {}),
-    ("A red cart is being pushed by a tall man in the street.", {"links_changed": 1}),
-    ("A man pushes a cart.", {"words_dropped": 3.5}),
+    ("A red cart is being pushed by a tall man in the street.", {"links_changed": 1, "forms_changed": 1}),
+    ("A man pushes a cart.", {"words_dropped": 3.5, "forms_changed": 1}),
     ("A tall man is in the street.", {"words_dropped": 3, "core_dropped": 2, "links_changed": 1}),
     (
         "A red man is pushing a tall cart in the street.",

@@ -1,9 +1,9 @@
 """Sentence structures seen in training, without their words, and which of them suit a given sentence."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import Self
@@ -14,6 +14,7 @@ from rapidfuzz.process import cdist
 from safetensors.numpy import load_file, save
 
 from polarized_vae.errors import InputError
+from polarized_vae.syntax.distance import Forest
 from polarized_vae.syntax.notes import MARKS, SHAPE_FACTORS, TAGS
 from polarized_vae.syntax.parser import parse_cached
 from polarized_vae.syntax.roles import Role
@@ -26,6 +27,11 @@ BANK = "structures.safetensors"
 _PER_LENGTH, _PER_LONG_LENGTH, _LONG = 700, 200, 18
 _FAMILIARITY = 0.25  # what a structure gains for being e times as common, in misfitting words
 _POOL = 600  # of the structures that fit best, among which varied ones are sought
+
+# How many edits of the exemplar's tree it is worth not to add a word, and not to drop one.
+_TRADES = ((0.3, 0.3), (1, 1), (3, 0.3), (3, 1), (3, 3))
+_NEAREST, _SHORTLIST = 5, 80  # for each trade: kept, of those that the quick distance between tags finds
+_NODES_PER_TAG = 1.7
 
 # The words that a structure has room for, by their tags' prefixes, and what a misfit of one costs.
 _ROOM = {
@@ -73,23 +79,30 @@ class Bank:
         stored["brackets"] = np.frombuffer("\n".join(self.brackets).encode(), np.uint8)
         (folder / BANK).write_bytes(save(stored))
 
-    def between(self, sources: Sequences, exemplars: Sequences, trades: Sequence[float]) -> np.ndarray:
-        """[sources, trades]: structures near the exemplar that have room for the source's words.
-
-        Each of `trades` says how many edits of the exemplar's tags one misfitting word is worth.
-        """
+    def near(self, sources: Sequences, exemplars: Sequences, trees: Sequence[Tree]) -> list[list[int]]:
+        """For each source, structures near its exemplar's tree that suit the source's words."""
         edits = cdist(_tag_strings(exemplars), self._tags, scorer=Levenshtein.distance, dtype=np.float32)
-        misfits = self._misfits(sources)
-        return np.stack([(edits + trade * misfits).argmin(1) for trade in trades], axis=1)
+        spare, lacking = self._misfits(sources)
+        shortlists, penalties, size = [], [], min(_SHORTLIST, len(self.counts))
+        for for_spare, for_lacking in _TRADES:
+            penalty = for_spare * spare + for_lacking * lacking
+            shortlists.append((_NODES_PER_TAG * edits + penalty).argpartition(size - 1)[:, :size])
+            penalties.append(np.take_along_axis(penalty, shortlists[-1], 1))
+        listed = np.stack(shortlists, 1)  # [sources, trades, shortlist]
+        distinct, places = np.unique(listed, return_inverse=True)
+        forest = Forest([*trees, *map(self._tree, distinct.tolist())])
+        distances = forest.distances(np.arange(len(trees))[:, None, None], len(trees) + places)
+        best = (distances + np.stack(penalties, 1)).argsort(kind="stable")[..., :_NEAREST]
+        return [np.unique(own).tolist() for own in np.take_along_axis(listed, best, 2)]
 
     def varied(self, sources: Sequences, count: int, among: np.ndarray | None = None) -> list[list[int]]:
         """For each source, up to `count` structures that fit it, each with its roles in another order."""
         among = np.arange(len(self.counts)) if among is None else among
         chosen = []
-        for misfits in self._misfits(sources)[:, among]:
+        for misfits in np.add(*self._misfits(sources))[:, among]:
             best: dict[tuple[int, ...], int] = {}
             for index in among[np.argsort(misfits, kind="stable")[:_POOL]].tolist():
-                best.setdefault(self._outline(index), index)
+                best.setdefault(self._outlines[index], index)
                 if len(best) == count:
                     break
             chosen.append(list(best.values()))
@@ -97,32 +110,28 @@ class Bank:
 
     def matching(self, template: str) -> np.ndarray:
         """Refuses a broken template, and one that no structure has."""
-        wanted = read_template(template)
-        found = np.flatnonzero([fits(wanted, tree) for tree in self._trees])
+        wanted, trees = read_template(template), list(map(self._tree, range(len(self.counts))))
+        found = np.flatnonzero([fits(wanted, tree) for tree in trees])
         if not len(found):
-            usual = Counter(map(top_of, self._trees)).most_common(5)
+            usual = Counter(map(top_of, trees)).most_common(5)
             raise InputError(
                 f"The model knows no structure with the template {template:.80}. Give fewer levels, "
                 f"or one such as: {', '.join(top for top, _ in usual)}."
             )
         return found
 
-    def _misfits(self, sources: Sequences) -> np.ndarray:
-        """[sources, structures]: about how many words would be dropped or added, less for a common one."""
-        misfits = np.tile(-_FAMILIARITY * np.log(self.counts, dtype=np.float32), (len(sources), 1))
+    def _misfits(self, sources: Sequences) -> tuple[np.ndarray, np.ndarray]:
+        """[sources, structures]: about how many words would be added, and dropped; less for a common one."""
+        spare = np.tile(-_FAMILIARITY / 2 * np.log(self.counts, dtype=np.float32), (len(sources), 1))
+        lacking = spare.copy()
         for needed, offered in zip(_room(sources).T, self._room.T, strict=True):
-            misfits += np.abs(needed[:, None] - offered)
-        return misfits
-
-    def _outline(self, index: int) -> tuple[int, ...]:
-        start, (tags, _, _, _, roles) = self.structures.starts[index], self._digits
-        words = slice(start, start + self.structures.lengths[index])
-        marked = np.where(tags[words] == TAGS.index("EX"), len(Role), roles[words])
-        return tuple(role for role, _ in groupby(marked.tolist()) if role != Role.NONE)
+            spare += np.maximum(offered - needed[:, None], 0)
+            lacking += np.maximum(needed[:, None] - offered, 0)
+        return spare, lacking
 
     @cached_property
-    def _digits(self) -> tuple[np.ndarray, ...]:
-        return np.unravel_index(self.structures.ids, SHAPE_FACTORS)
+    def _outlines(self) -> list[tuple[int, ...]]:
+        return outlines(self.structures)
 
     @cached_property
     def _room(self) -> np.ndarray:
@@ -133,8 +142,18 @@ class Bank:
         return _tag_strings(self.structures)
 
     @cached_property
-    def _trees(self) -> list[Tree]:
-        return list(map(read_tree, self.brackets))
+    def _tree(self) -> Callable[[int], Tree]:
+        """Reads each when it is first needed: one sentence needs few."""
+        return cache(lambda index: read_tree(self.brackets[index]))
+
+
+def outlines(sentences: Sequences) -> list[tuple[int, ...]]:
+    """Each sentence's roles in order, a run of words counting once, and "there" as a role of its own."""
+    places, real = sentences.places()
+    tags, _, _, _, roles = np.unravel_index(sentences.notes["shape"][places], SHAPE_FACTORS)
+    marked = np.where(tags == TAGS.index("EX"), len(Role), roles)
+    rows = np.where(real, marked, Role.NONE).tolist()
+    return [tuple(role for role, _ in groupby(row) if role != Role.NONE) for row in rows]
 
 
 def _structures(shapes: np.ndarray, lengths: np.ndarray) -> Sequences:

@@ -11,19 +11,23 @@ from polarized_vae.text.memory_kernels import NONE
 from polarized_vae.text.sequences import UNKNOWN, Sequences
 
 _WORTH = np.array([{Kind.STRUCTURE: 0, Kind.FUNCTION: 0, Kind.LINK: 0.5}.get(kind, 1) for kind in Kind])
-_IS_PRONOUN = np.array([tag == "PRP" for tag in TAGS])
 _PARTICIPANTS = (Role.AGENT, Role.PATIENT, Role.RECIPIENT, Role.ATTRIBUTE)
+_ON_A_NAME = 5  # "the people" for "people" may pass, but never "the Marta"
 
 
 class Reading(NamedTuple):
     """Each array is [sentences, words]."""
 
     words: np.ndarray
+    keys: np.ndarray  # equal for equal words
     worth: np.ndarray  # to the meaning
     essential: np.ndarray  # a name, a number, a negation or a rare word
     roles: np.ndarray
     solid: np.ndarray  # a content word or a pronoun
     governors: np.ndarray  # the nearest solid word above, or NO_HEAD
+    determined: np.ndarray  # has an article, or a word in its place
+    proper: np.ndarray  # a name or a pronoun
+    tense: np.ndarray  # [sentences] 1 for the past, -1 for the present, 0 with no finite verb
 
     @classmethod
     def of(cls, sentences: Sequences) -> Self:
@@ -33,14 +37,28 @@ class Reading(NamedTuple):
             sentences.notes["head"][places].astype(np.int64),
         )
         rare = (kinds == Kind.CONTENT) & (sentences.ids[places] == UNKNOWN)
-        solid = (kinds >= Kind.CONTENT) & (kinds != Kind.NEGATION) | (
-            real & _IS_PRONOUN[sentences.notes["tag"][places]]
-        )
+        words, keys, roles, tags = (sentences.notes[name][places] for name in ("word", "key", "role", "tag"))
+        pronoun = real & _tagged(tags, "PRP")
+        solid = (kinds >= Kind.CONTENT) & (kinds != Kind.NEGATION) | pronoun
         governors = np.where(real, heads, NO_HEAD)
         while (hollow := (governors != NO_HEAD) & ~_at(solid, governors)).any():
             governors = np.where(hollow, _at(heads, governors), governors)
-        words, roles = (sentences.notes[name][places] for name in ("word", "role"))
-        return cls(words, _WORTH[kinds], (kinds > Kind.CONTENT) | rare, roles, solid, governors)
+        determined = np.zeros((len(words), words.shape[1] + 1), bool)
+        determiners = real & _tagged(tags, "DT", "PRP$", "POS", "CD")
+        np.put_along_axis(determined, np.where(determiners, heads, NO_HEAD), True, axis=1)
+        finite = (real & _tagged(tags, "VBD", "VBZ", "VBP", "MD")).any(1)
+        return cls(
+            words=words,
+            keys=keys,
+            worth=_WORTH[kinds],
+            essential=(kinds > Kind.CONTENT) | rare,
+            roles=roles,
+            solid=solid,
+            governors=governors,
+            determined=determined[:, :-1],
+            proper=pronoun | (kinds == Kind.NAME),
+            tense=finite * np.where((real & (sentences.notes["past"][places] > 0)).any(1), 1, -1),
+        )
 
     def core(self) -> np.ndarray:
         """The main verb, and the head word of each who takes part in it."""
@@ -49,6 +67,11 @@ class Reading(NamedTuple):
         # In "a man holding a sign", with no other verb above or beside it, "holding" is the main one.
         main = acts & (top | (_at(top, self.governors) & ~(acts & top).any(1, keepdims=True)))
         return main | (takes_part & (top | _at(main, self.governors)))
+
+    def subject(self) -> np.ndarray:
+        """The first word of the core that is no verb."""
+        nouns = self.core() & (self.roles != Role.ACTION)
+        return nouns & (nouns.cumsum(1) == 1)
 
 
 class Changes(NamedTuple):
@@ -69,16 +92,31 @@ def changes(sources: Sequences, outputs: Sequences, copies: np.ndarray) -> Chang
     # Two words stay linked whichever governs: "a man holding" says what "a man holds" does.
     above = np.where(output.governors == NO_HEAD, NONE, _at(copies, output.governors))
     linked = (_at(source.governors, copies) == above) | (_at(source.governors, above) == copies)
+    redetermined = moved & (_at(source.determined, copies) != output.determined)
     scores = {
         "words_dropped": (dropped * source.worth).sum(1),
         "words_added": (added * output.worth).sum(1),
         "core_dropped": (dropped & source.core()).sum(1),
+        "subject_dropped": (dropped & source.subject()).any(1),
+        "drift": _share(dropped, source.worth) * _share(added, output.worth),
         "essentials_changed": (dropped & source.essential).sum(1) + (added & output.essential).sum(1),
         "roles_swapped": (moved & swapped).any(1),
         "roles_changed": (moved & (was != now)).sum(1),
         "links_changed": (moved & (above != NONE) & ~linked).sum(1),
+        "forms_changed": (moved & (_at(source.keys, copies) != output.keys)).sum(1),
+        "articles_changed": (redetermined * np.where(_at(source.proper, copies), _ON_A_NAME, 1)).sum(1),
+        "tense_changed": source.tense * (source.tense - output.tense) / 2,
+        "words_changed": dropped.any(1) | added.any(1),
     }
     return Changes(scores, _listed(source.words, dropped), _listed(output.words, added))
+
+
+def _share(chosen: np.ndarray, worth: np.ndarray) -> np.ndarray:
+    return (chosen * worth).sum(1) / np.maximum(worth.sum(1), 1)
+
+
+def _tagged(tags: np.ndarray, *wanted: str) -> np.ndarray:
+    return np.isin(tags, [TAGS.index(tag) for tag in wanted])
 
 
 def _at(values: np.ndarray, places: np.ndarray) -> np.ndarray:

@@ -8,7 +8,6 @@ import torch
 
 from polarized_vae.model.faithfulness import changes
 from polarized_vae.text.copy_decoder import CopyDecoder
-from polarized_vae.text.memory_kernels import NONE
 from polarized_vae.text.sequences import Sequences
 
 _BATCH = 256
@@ -16,31 +15,47 @@ _BATCH = 256
 # What each score costs a candidate, chosen on SNLI dev. `docs/english.md` says what they measure.
 TRANSFER_COSTS = {
     "tree_distance": 1.0,
+    "opens_otherwise": 2.0,
     "surprise": 0.1,
-    "disfluency": 1.0,
-    "words_dropped": 0.3,
-    "words_added": 0.5,
-    "core_dropped": 2.0,
-    "essentials_changed": 12.0,
-    "roles_swapped": 12.0,
-    "roles_changed": 0.5,
-    "links_changed": 0.5,
+    "awkwardness": 0.35,
+    "words_changed": 0.8,
+    "words_dropped": 0.2,
+    "words_added": 0.65,
+    "core_dropped": 1.7,
+    "subject_dropped": 8.0,
+    "drift": 10.0,
+    "essentials_changed": 16.0,
+    "roles_swapped": 16.0,
+    "roles_changed": 0.35,
+    "links_changed": 0.15,
+    "forms_changed": 0.55,
+    "articles_changed": 0.65,
+    "tense_changed": 0.8,
 }
 PARAPHRASE_COSTS = {
-    "sameness": 6.0,
-    "off_template": 30.0,
+    "sameness": 7.0,
+    "off_template": 100.0,
     "surprise": 0.3,
-    "disfluency": 3.0,
+    "awkwardness": 1.0,
     "words_dropped": 6.0,
     "words_added": 6.0,
     "core_dropped": 4.0,
-    "essentials_changed": 12.0,
-    "roles_swapped": 12.0,
+    "essentials_changed": 16.0,
+    "roles_swapped": 16.0,
     "roles_changed": 1.5,
     "links_changed": 1.5,
+    "articles_changed": 2.0,
+    "tense_changed": 6.0,
 }
 
-_OF_FORM = ("tree_distance", "sameness", "off_template", "surprise", "disfluency")  # the rest are of meaning
+_OF_FORM = (
+    "tree_distance",
+    "opens_otherwise",
+    "sameness",
+    "off_template",
+    "surprise",
+    "awkwardness",
+)  # the rest: meaning
 
 
 def weighted(costs: Mapping[str, float], meaning_weight: float) -> dict[str, float]:
@@ -62,7 +77,7 @@ class Judgement(NamedTuple):
 
     def candidate(self, text: str, more: Mapping[str, float], costs: Mapping[str, float]) -> Candidate:
         scores = self.scores | dict(more)
-        total = -sum(costs[name] * value for name, value in scores.items())
+        total = -sum(costs.get(name, 0) * value for name, value in scores.items())
         rounded = {name: round(value, 3) for name, value in scores.items()}
         return Candidate(text, round(total, 3), rounded, self.dropped, self.added)
 
@@ -85,11 +100,12 @@ def _judge(decoder: CopyDecoder, sources: Sequences, outputs: Sequences) -> list
     copies = memory.align(sources, outputs)
     # With its codes withheld, as in a share of training, the decoder judges a wording whatever its structure.
     no_codes = decoder.output.weight.new_zeros(len(outputs), decoder.latent_size)
-    nothing = decoder.remember(decoder.lexicon.blanks(len(outputs)))
-    surprise = decoder.surprise(no_codes, outputs, memory, copies).cpu().numpy()
-    unaided = decoder.surprise(no_codes, outputs, nothing, np.full_like(copies, NONE)).cpu().numpy()
+    wording = {
+        "surprise": decoder.surprise(no_codes, outputs, memory, copies).cpu().numpy(),
+        "awkwardness": decoder.awkwardness(outputs).cpu().numpy(),
+    }
     found = changes(sources, outputs, copies)
-    scores = {"surprise": surprise, "disfluency": unaided / (outputs.lengths + 1)} | found.scores
+    scores = wording | found.scores
     return [
         Judgement({name: float(values[row]) for name, values in scores.items()}, dropped, added)
         for row, (dropped, added) in enumerate(zip(found.dropped, found.added, strict=True))

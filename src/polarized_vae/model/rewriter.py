@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -11,11 +12,12 @@ from rapidfuzz.distance import Levenshtein
 from torch import Tensor
 
 from polarized_vae.model import inference
-from polarized_vae.model.bank import Bank
+from polarized_vae.model.bank import Bank, outlines
 from polarized_vae.model.network import Network
 from polarized_vae.model.ranking import PARAPHRASE_COSTS, TRANSFER_COSTS, Candidate, judge, weighted
 from polarized_vae.model.writer import Writer
 from polarized_vae.syntax.distance import Forest
+from polarized_vae.syntax.notes import ARTICLES
 from polarized_vae.syntax.templates import fits, read_template
 from polarized_vae.syntax.tree import Tree
 from polarized_vae.text.copy_decoder import CopyDecoder
@@ -24,12 +26,20 @@ from polarized_vae.text.sequences import Sequences
 from polarized_vae.text.words import split_words
 
 MAX_CANDIDATES = 50
-_BEAM, _WIDEST_BEAM = 3, 64
-_TRADES = (0.4, 0.8, 1.5, 3.0)  # see `Bank.between`
+_BEAM, _EXEMPLAR_BEAM, _WIDEST_BEAM = 2, 8, 64
 _STRUCTURES = 24  # tried for a paraphrase
 
-# (the input of each candidate, their texts, their trees) -> more scores
-Comparison = Callable[[np.ndarray, list[str], list[Tree]], dict[str, np.ndarray]]
+
+class Written(NamedTuple):
+    """Candidates, not yet ranked."""
+
+    owners: np.ndarray  # the input of each
+    texts: list[str]
+    trees: list[Tree]
+    read: Sequences
+
+
+Comparison = Callable[[Written], dict[str, np.ndarray]]  # more scores, by name
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,7 @@ class Drafts:
 
     owners: np.ndarray  # [drafts] the input
     codes: Tensor  # [drafts, latent]
+    widths: np.ndarray  # [drafts] of the beam
 
 
 @dataclass(frozen=True)
@@ -53,9 +64,10 @@ class Rewriter:
 
     def beams(self, count: int) -> list[list[Candidate]]:
         """From the codes as they are."""
-        drafts = Drafts(np.arange(len(self.texts)), torch.cat(list(self.codes.values()), 1))
+        inputs = np.arange(len(self.texts))
+        drafts = Drafts(inputs, torch.cat(list(self.codes.values()), 1), np.full_like(inputs, _EXEMPLAR_BEAM))
         if isinstance(self.network.decoder, CopyDecoder):
-            return self._ranked(self.network.decoder, drafts, count, lambda *_: {}, TRANSFER_COSTS)
+            return self._ranked(self.network.decoder, drafts, count, lambda _: {}, TRANSFER_COSTS)
         beams = self.writer.alternatives(drafts.codes, None, min(2 * count, _WIDEST_BEAM))
         return [
             [_compared_by_words(source, text, score) for text, score in beam[:count]]
@@ -66,14 +78,17 @@ class Rewriter:
         self, bank: Bank, name: str, exemplars: Sequence[str], read: Sequences, count: int
     ) -> list[list[Candidate]]:
         """Tries the exemplar's structure, the source's own, and some between that hold more of its words."""
-        nearby = [list(dict.fromkeys(row)) for row in bank.between(self.sources, read, _TRADES).tolist()]
-        own = inference.posterior(self.network, name, self.sources).mean
-        drafts = self._drafts(bank, name, nearby, [self.codes[name], own])
         wanted = list(bundled_parser().parse(exemplars))
+        own = inference.posterior(self.network, name, self.sources).mean
+        drafts = self._drafts(bank, name, bank.near(self.sources, read, wanted), [self.codes[name], own])
 
-        def compare(owners: np.ndarray, texts: list[str], trees: list[Tree]) -> dict[str, np.ndarray]:
-            forest = Forest([*wanted, *trees])
-            return {"tree_distance": forest.distances(owners, len(wanted) + np.arange(len(trees)))}
+        def compare(written: Written) -> dict[str, np.ndarray]:
+            owners, forest, theirs = written.owners, Forest([*wanted, *written.trees]), outlines(read)
+            pairs = zip(owners, outlines(written.read), strict=True)
+            return {
+                "tree_distance": forest.distances(owners, len(wanted) + np.arange(len(owners))),
+                "opens_otherwise": np.array([own[:1] != theirs[owner][:1] for owner, own in pairs]),
+            }
 
         return self._ranked(self._decoder, drafts, count, compare, TRANSFER_COSTS)
 
@@ -83,12 +98,12 @@ class Rewriter:
         """`among` are the structures of the bank that fit the template."""
         drafts = self._drafts(bank, name, bank.varied(self.sources, _STRUCTURES, among), [self.codes[name]])
 
-        def compare(owners: np.ndarray, texts: list[str], trees: list[Tree]) -> dict[str, np.ndarray]:
-            pairs = zip(owners, texts, strict=True)
+        def compare(written: Written) -> dict[str, np.ndarray]:
+            pairs = zip(written.owners, written.texts, strict=True)
             scores = {"sameness": np.array([_sameness(self.texts[owner], text) for owner, text in pairs])}
             if template is not None:
                 scores["off_template"] = ~np.array(
-                    list(map(partial(fits, read_template(template)), trees)), bool
+                    list(map(partial(fits, read_template(template)), written.trees)), bool
                 )
             return scores
 
@@ -102,7 +117,7 @@ class Rewriter:
         return self.network.decoder
 
     def _drafts(self, bank: Bank, name: str, chosen: list[list[int]], given: list[Tensor]) -> Drafts:
-        """The subspace `name` takes each of the `given` codes, and that of each chosen structure."""
+        """The subspace `name` takes each `given` code, the first with a wide beam, and each chosen one."""
         distinct, places = np.unique(np.concatenate(chosen), return_inverse=True)
         from_bank = inference.posterior(self.network, name, bank.structures.select(distinct)).mean[places]
         inputs = np.arange(len(chosen))
@@ -110,7 +125,8 @@ class Rewriter:
         codes = {key: code[owners] for key, code in self.codes.items()} | {
             name: torch.cat([*given, from_bank])
         }
-        return Drafts(owners, torch.cat(list(codes.values()), 1))
+        widths = np.where(np.arange(len(owners)) < len(inputs), _EXEMPLAR_BEAM, _BEAM)
+        return Drafts(owners, torch.cat(list(codes.values()), 1), widths)
 
     def _ranked(
         self,
@@ -125,8 +141,9 @@ class Rewriter:
         owners = np.repeat(np.arange(len(written)), list(map(len, written)))
         texts = [text for own in written for text in own]
         trees = list(bundled_parser().parse(texts))
-        judgements = judge(decoder, self.sources.select(owners), decoder.lexicon.encode_trees(trees))
-        more, costs = compare(owners, texts, trees), weighted(costs, self.meaning_weight)
+        read = decoder.lexicon.encode_trees(trees)
+        judgements = judge(decoder, self.sources.select(owners), read)
+        more, costs = compare(Written(owners, texts, trees, read)), weighted(costs, self.meaning_weight)
 
         best: list[dict[str, Candidate]] = [{} for _ in written]
         candidates = [
@@ -140,15 +157,17 @@ class Rewriter:
     def _write(self, drafts: Drafts, count: int, repeat_source: bool) -> list[list[str]]:
         """The beam widens for an input until it has `count` different wordings."""
         found: list[dict[str, None]] = [{} for _ in self.texts]
-        width, rows = _BEAM, np.arange(len(drafts.owners))
-        while len(rows) and width <= _WIDEST_BEAM:
-            owners = drafts.owners[rows]
-            beams = self.writer.alternatives(drafts.codes[rows], self.sources.select(owners), width)
-            for owner, beam in zip(owners, beams, strict=True):
-                source = None if repeat_source else _wording(self.texts[owner])
-                found[owner] |= {text: None for text, _ in beam if _wording(text) != source}
+        widths = drafts.widths
+        while widths.any():
+            for width in np.unique(widths[widths > 0]).tolist():
+                rows = np.flatnonzero(widths == width)
+                owners = drafts.owners[rows]
+                beams = self.writer.alternatives(drafts.codes[rows], self.sources.select(owners), width)
+                for owner, beam in zip(owners, beams, strict=True):
+                    source = None if repeat_source else _wording(self.texts[owner])
+                    found[owner] |= {text: None for text, _ in beam if _wording(text) != source}
             lacking = np.array([len(set(map(_wording, own))) < count for own in found])
-            width, rows = 4 * width, np.flatnonzero(lacking[drafts.owners])
+            widths = np.minimum(4 * widths, _WIDEST_BEAM) * (lacking[drafts.owners] & (widths < _WIDEST_BEAM))
         return [list(own) for own in found]
 
 
@@ -157,12 +176,12 @@ def _words(text: str) -> list[str]:
 
 
 def _wording(text: str) -> str:
-    """Equal for texts that differ only in letter case and punctuation."""
-    return " ".join(_words(text))
+    """Equal for texts that differ only in letter case, punctuation and articles."""
+    return " ".join(word for word in _words(text) if word not in ARTICLES)
 
 
 def _sameness(source: str, text: str) -> float:
-    return Levenshtein.normalized_similarity(_words(source), _words(text))
+    return Levenshtein.normalized_similarity(_wording(source).split(), _wording(text).split())
 
 
 def _compared_by_words(source: str, text: str, score: float) -> Candidate:

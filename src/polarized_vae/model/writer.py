@@ -22,7 +22,8 @@ logger = logging.getLogger(__name__)
 _ROWS = 512  # hypotheses decoded together
 
 # What a content word costs, in nats, when it is not in the source: meaning counts for more than structure.
-INVENTION_COST = 4.0
+# Ranking weighs added words itself, and a high cost makes a beam fill the gaps with articles instead.
+_INVENTION_COST, _RANKED_INVENTION_COST = 4.0, 2.0
 
 Speller = Callable[[list[int]], str]
 
@@ -39,7 +40,7 @@ class Writer:
         self, codes: Tensor, sources: Sequences | None, decoding: Decoding, generator: torch.Generator
     ) -> list[str]:
         texts, stopped = [""] * len(codes), 0
-        for rows, state, spellers in self._batches(codes, sources, decoding.beam, INVENTION_COST):
+        for rows, state, spellers in self._batches(codes, sources, decoding.beam, _INVENTION_COST):
             sentences = generate(self._decoder, state, decoding, self._limit, generator)
             for row, tokens, speller in zip(rows, sentences, spellers, strict=True):
                 texts[row] = speller(tokens[: self._limit])
@@ -53,11 +54,11 @@ class Writer:
 
     @torch.no_grad()
     def alternatives(
-        self, codes: Tensor, sources: Sequences | None, width: int, invention_cost: float = INVENTION_COST
+        self, codes: Tensor, sources: Sequences | None, width: int
     ) -> list[list[tuple[str, float]]]:
         """For each code, a beam's ended texts with their mean log-probability, best first."""
         found: list[list[tuple[str, float]]] = [[] for _ in codes]
-        for rows, state, spellers in self._batches(codes, sources, width, invention_cost):
+        for rows, state, spellers in self._batches(codes, sources, width, _RANKED_INVENTION_COST):
             beams = beam_search(self._decoder, state, width, self._limit)
             for row, beam, speller in zip(rows, beams, spellers, strict=True):
                 found[row] = [

@@ -22,6 +22,7 @@ from polarized_vae.text.word_loss import WordSampler, word_loss
 
 _WORD_SCALE = 0.1
 _INPUT_GAIN = 3.0  # the same vectors score the next word, where they need to be smaller
+_CONTEXT_GAIN = 1.0  # nats: how much likelier a word that fits is in its place
 
 
 class CopyState(NamedTuple):
@@ -93,9 +94,29 @@ class CopyDecoder(nn.Module):
 
     def surprise(self, codes: Tensor, sentences: Sequences, memory: Memory, copies: np.ndarray) -> Tensor:
         """The negative log-likelihood of each sentence. `copies` comes from `Memory.align`."""
+        rows, _, nats = self._surprises(codes, sentences, memory, copies)
+        return codes.new_zeros(len(codes)).index_add(0, rows, nats)
+
+    def awkwardness(self, sentences: Sequences) -> Tensor:
+        """For each sentence, the nats by which its words miss being likelier in their place than anywhere.
+
+        Unlike perplexity, it does not hold a rare word against a sentence, nor average a fault away.
+        """
+        codes = self.output.weight.new_zeros(len(sentences), self.latent_size)
+        nothing = self.remember(self.lexicon.blanks(len(sentences)))
+        rows, ids, nats = self._surprises(
+            codes, sentences, nothing, np.full_like(sentences.places()[0], NONE)
+        )
+        anywhere = -self.output.bias.log_softmax(0)[on(codes.device, ids)]  # see `adapt_to`
+        return codes.new_zeros(len(codes)).index_add(0, rows, (nats - anywhere + _CONTEXT_GAIN).relu())
+
+    def _surprises(
+        self, codes: Tensor, sentences: Sequences, memory: Memory, copies: np.ndarray
+    ) -> tuple[Tensor, np.ndarray, Tensor]:
+        """Each token's sentence, the ids of the tokens that are not copied, and each token's nats."""
         choosing, states, targets, (rows, writing) = self._follow(codes, sentences, memory, copies)
         words = nn.functional.cross_entropy(self.output(states), on(codes.device, targets), reduction="none")
-        return codes.new_zeros(len(codes)).index_add(0, rows, choosing.index_add(0, writing, words))
+        return rows, targets, choosing.index_add(0, writing, words)
 
     def _follow(
         self, codes: Tensor, sentences: Sequences, memory: Memory, copies: np.ndarray
