@@ -42,7 +42,7 @@ def speed(snli: Snli) -> dict[str, Any]:
         run()  # compiles kernels and fills allocators
     times = side_by_side(runs, ROUNDS)
 
-    anchors = len(dataset.train) / Batches(dataset.train, config).per_epoch
+    anchors = Batches(dataset.train, config).anchors_per_step
     rates = {
         name: anchors * (PLAIN_STEPS if name in plain else FAST_STEPS) / time for name, time in times.items()
     }

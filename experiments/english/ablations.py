@@ -1,4 +1,4 @@
-"""The `strong` recipe without any multitask loss, and with one thing changed at a time."""
+"""The `strong` recipe without any multitask loss or balancing, and with one thing changed at a time."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from polarized_vae.recipes import resolve_config
 STEPS = 500
 
 _MEMORY, _WORD_POSITION = "subspaces.semantics.memory", "subspaces.syntax.multitask.word_position"
+_BALANCE = "training.balance_constructions"
 
 # name: (what differs, its settings)
 ABLATIONS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -27,11 +28,16 @@ ABLATIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "no-memory-dropout": ("the memory is never withheld", {f"{_MEMORY}.dropout": 0}),
     "transformer": ("a Transformer decoder", {"decoder.kind": "transformer"}),
     "bag-of-words": ("with the bag-of-words loss", {"subspaces.semantics.multitask.bag_of_words": 0.1}),
-    "word-position": ("with the word-position loss: **the recipe**", {_WORD_POSITION: 0.3}),
+    "word-position": ("with the word-position loss", {_WORD_POSITION: 0.3}),
     "tree": ("with the tree loss", {"subspaces.syntax.multitask.tree": 0.3}),
+    "balanced": (
+        "with word position and balanced constructions: **the recipe**",
+        {_WORD_POSITION: 0.3, _BALANCE: True},
+    ),
 }
 
 
 def ablation_config(name: str, steps: int = STEPS) -> Config:
     short = {"max_steps": steps, "kl_anneal_steps": steps // 2, "validate_every": steps, "dev_examples": 1000}
-    return resolve_config("strong", settings={_WORD_POSITION: 0} | ABLATIONS[name][1] | {"training": short})
+    plain = {_WORD_POSITION: 0, _BALANCE: False}
+    return resolve_config("strong", settings=plain | ABLATIONS[name][1] | {"training": short})

@@ -10,6 +10,8 @@ from typing import Any
 from experiments.english.data import CHALLENGES
 from polarized_vae import PolarizedVAE
 
+PASSIVE = "The parcel was weighed by a clerk."
+
 _NEGATION = re.compile(r"\b(?:not|no|never|nobody|nothing|none|cannot)\b|n't\b", re.IGNORECASE)
 
 
@@ -28,6 +30,10 @@ def keeps_roles(output: str, agent: str, patient: str, stems: list[str]) -> bool
     return bool(
         re.search(passive, text) or (re.search(active, text) and not re.search(passive_without_by, text))
     )
+
+
+def is_right_passive(output: str, agent: str, patient: str, stems: list[str]) -> bool:
+    return keeps_roles(output, agent, patient, stems) and output.lower().find(patient) < output.find(" by ")
 
 
 def keeps_negation(text: str, output: str) -> bool:
@@ -51,12 +57,16 @@ def score_challenges(model: PolarizedVAE) -> dict[str, Any]:
     scores = {"names": _tally(names, outputs, list(map(all, kept)))}
     scores["names"] |= {"words": sum(map(len, kept)), "words_kept": sum(map(sum, kept))}
 
-    outputs = _first_paraphrases(model, roles)
-    verdicts = [
-        keeps_roles(output, row["agent"], row["patient"], row["verb"].split())
-        for row, output in zip(roles, outputs, strict=True)
-    ]
-    scores["roles"] = _tally(roles, outputs, verdicts)
+    passives = model.transfer([row["text"] for row in roles], syntax=PASSIVE)
+    for name, check, outputs in (
+        ("roles", keeps_roles, _first_paraphrases(model, roles)),
+        ("passives", is_right_passive, passives),
+    ):
+        verdicts = [
+            check(output, row["agent"], row["patient"], row["verb"].split())
+            for row, output in zip(roles, outputs, strict=True)
+        ]
+        scores[name] = _tally(roles, outputs, verdicts)
 
     outputs = _first_paraphrases(model, negated)
     verdicts = [keeps_negation(row["text"], output) for row, output in zip(negated, outputs, strict=True)]

@@ -1,11 +1,12 @@
 """The scores of the bundled model on test, and of an ablation on dev."""
 
+from collections.abc import Callable
 from itertools import permutations
 from typing import Any
 
 import numpy as np
 
-from experiments.english.challenges import keeps_roles, score_challenges
+from experiments.english.challenges import PASSIVE, is_right_passive, keeps_roles, score_challenges
 from experiments.snli import Snli
 from polarized_vae import Decoding, PolarizedVAE
 from polarized_vae.evaluation import read_pairs, score_guards, score_latents, score_model, score_transfer
@@ -51,7 +52,8 @@ def score_on_dev(model: PolarizedVAE, snli: Snli) -> dict[str, Any]:
         "guards": score_guards(*(column[:ABLATION_GUARDED] for column in columns)),
         "bleu_reference": _reference_bleu(model, snli, "dev", GREEDY),
         "latents": score_latents(model, texts),
-        "roles_kept": _roles_kept(model),
+        "roles_kept": _share_right(model, "There is a clerk weighing a parcel.", keeps_roles),
+        "passives_right": _share_right(model, PASSIVE, is_right_passive),
         "sample_perplexity": float(np.median(perplexities(model.sample(SAMPLES, decoding=Decoding(seed=0))))),
     }
 
@@ -66,8 +68,8 @@ def _reference_bleu(model: PolarizedVAE, snli: Snli, split: str, decoding: Decod
     )
 
 
-def _roles_kept(model: PolarizedVAE) -> float:
+def _share_right(model: PolarizedVAE, exemplar: str, check: Callable[..., bool]) -> float:
     texts = [f"The {agent} is {verb} the {patient}." for agent, patient, verb in ROLE_CASES]
-    outputs = model.transfer(texts, syntax="There is a clerk weighing a parcel.", decoding=GREEDY)
+    outputs = model.transfer(texts, syntax=exemplar, decoding=GREEDY)
     pairs = zip(outputs, ROLE_CASES, strict=True)
-    return float(np.mean([keeps_roles(text, *case[:2], _ACTIONS[case[2]].split()) for text, case in pairs]))
+    return float(np.mean([check(text, *case[:2], _ACTIONS[case[2]].split()) for text, case in pairs]))

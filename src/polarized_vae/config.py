@@ -128,6 +128,7 @@ class TrainingConfig(Section):
     min_steps: Count = 1
     max_steps: Count | None = None
     max_minutes: Annotated[float, Field(gt=0)] | None = None
+    balance_constructions: bool = False
     batch_size: Annotated[int, Field(ge=2, le=8192)] = 128
     learning_rate: Annotated[float, Field(gt=0)] = 0.001
     final_learning_rate: Weight | None = None
@@ -180,6 +181,11 @@ class Config(Section):
         """The subspace that a bank of structures can fill: one blind to content, in a model that copies."""
         blind = (name for name, subspace in self.subspaces.items() if subspace.encoder.kind == "structure")
         return next((name for name in blind if self.copied not in (None, name)), None)
+
+    @property
+    def balanced(self) -> str | None:
+        """The subspace whose rare constructions training makes up for."""
+        return self.banked if self.training.balance_constructions else None
 
     @property
     def parsed(self) -> bool:

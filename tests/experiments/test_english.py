@@ -4,7 +4,7 @@ import pytest
 
 from experiments.english import pages
 from experiments.english.ablations import ABLATIONS, ablation_config
-from experiments.english.challenges import keeps_negation, keeps_roles, score_challenges, survives
+from experiments.english.challenges import is_right_passive, keeps_negation, keeps_roles, score_challenges, survives
 from experiments.results import read_results
 from polarized_vae import PolarizedVAE
 from polarized_vae.config import Config
@@ -26,7 +26,7 @@ def test_the_bundled_model_and_the_ablations_were_trained_as_the_recipe_now_says
     for name, result in results.items():
         trained = Config.parse(result["config"])
         assert trained.model_dump(exclude=unused) == ablation_config(name).model_dump(exclude=unused)
-    assert ablation_config("word-position").subspaces == bundled.subspaces
+    assert ablation_config("balanced").subspaces == bundled.subspaces
 
 
 def test_names_roles_and_negation_survive():
@@ -56,6 +56,8 @@ def test_the_check_of_roles_passes_only_what_is_right(output, right):
 
 def test_the_checks_of_names_and_negation_can_fail():
     assert [survives("37", text) for text in ("Buy 37.", "Buy 370.", "Buy 1,37 now")] == [True, False, False]
+    passives = ("The cat was chased by a dog.", "The dog chased the cat.", "The dog was chased by a cat.")
+    assert [is_right_passive(text, "dog", "cat", ["chas"]) for text in passives] == [True, False, False]
     assert not survives("Ishaan", "ishaan runs.")
     outputs = ("He is not here.", "He is here.", "Nobody is not here.")
     assert [keeps_negation("He isn't here.", output) for output in outputs] == [True, False, False]

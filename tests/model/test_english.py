@@ -41,6 +41,19 @@ def test_meaning_wins_when_the_exemplar_cannot_hold_it(english):
     assert {"Wilhelmina", "not", "212", "apples", "Przemek"} <= set(split_words(output))
 
 
+def test_a_name_gets_no_article_from_the_exemplar(english):
+    outputs = english.transfer("Ingrid is selling 40 melons at the market.", syntax="In a hut, a cook stirs two pots.")
+    assert outputs == ["At the market, Ingrid sells 40 melons."]
+
+
+def test_a_broken_sentence_is_more_awkward_than_one_with_rare_words(english):
+    decoder = english._network.decoder
+    sound = ["A man is wearing a hat.", "A bearded fisherman is repairing a net."]
+    broken = ["A man is wearing a clothes.", "A man is walking to the.", "There are man swimming."]
+    scores = decoder.awkwardness(decoder.lexicon.encode(sound + broken)).tolist()
+    assert max(scores[:2]) < min(scores[2:])
+
+
 def test_a_larger_meaning_weight_keeps_more_words(english):
     text = "A tall man in a red coat is walking his dog along the river."
     loose, tight = (

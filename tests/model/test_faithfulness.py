@@ -16,13 +16,29 @@ CASES = [
         {"roles_swapped": 1, "roles_changed": 2, "links_changed": 2},
     ),
     ("A tall man is not pushing a red cart in the street.", {"words_added": 1, "essentials_changed": 1}),
+    ("A tall man was pushing a red cart in the street.", {"tense_changed": 1}),
+    ("A tall man pushing a red cart in the street.", {"tense_changed": 0.5}),
+    ("A tall man is pushing red cart in street.", {"articles_changed": 2}),
+    (
+        "A tall woman is pushing a red cart in the street.",
+        {"words_dropped": 1, "words_added": 1, "core_dropped": 1, "subject_dropped": 1, "drift": 1 / 6.5**2},
+    ),
 ]
+
+
+def changes_of(text, output):
+    lexicon = Lexicon.fit([SOURCE, *(text for text, _ in CASES)], TextConfig(min_count=1))
+    source, written = lexicon.encode([text]), lexicon.encode([output])
+    copies = Memory.of(source, lexicon.form_ids, MemoryConfig()).align(source, written)
+    return {name: values[0] for name, values in changes(source, written, copies).scores.items() if values[0]}
 
 
 @pytest.mark.parametrize(("output", "expected"), CASES)
 def test_each_kind_of_change_is_counted(output, expected):
-    lexicon = Lexicon.fit([SOURCE, *(text for text, _ in CASES)], TextConfig(min_count=1))
-    source, written = lexicon.encode([SOURCE]), lexicon.encode([output])
-    copies = Memory.of(source, lexicon.form_ids, MemoryConfig()).align(source, written)
-    scores = changes(source, written, copies).scores
-    assert {name: values[0] for name, values in scores.items() if values[0]} == expected
+    found = changes_of(SOURCE, output)
+    assert found.pop("words_changed", False) == bool(expected.keys() & {"words_dropped", "words_added"})
+    assert found == pytest.approx(expected)
+
+
+def test_an_article_counts_for_more_on_a_name():
+    assert changes_of("A man met Ottilie.", "A man met the Ottilie.") == {"articles_changed": 5}

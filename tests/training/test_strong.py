@@ -1,10 +1,14 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 import torch
 
 from polarized_vae import PolarizedVAE, train
 from polarized_vae.config import TrainingConfig
+from polarized_vae.data import Corpus
 from polarized_vae.recipes import resolve_config
+from polarized_vae.text.outlines import constructions
 from polarized_vae.training.batches import Batches
 from polarized_vae.training.dataset import prepare
 from polarized_vae.training.loop import new_network
@@ -29,13 +33,40 @@ def dataset(small_grammar):
 
 
 def test_a_share_of_anchors_is_decoded_from_its_positive(dataset):
-    config = narrow({"training.batch_size": 200})
+    config = narrow({"training.batch_size": 200, "training.balance_constructions": False})
     batch = Batches(dataset.train, config)[0]
     for name, subspace in config.subspaces.items():
         tuples, givers = batch.tuples[name], batch.givers[name]
         swapped = givers[tuples.anchors] == tuples.positives
         assert swapped.mean() == pytest.approx(subspace.from_positive, abs=0.1)
         assert (givers != np.arange(len(givers))).sum() == swapped.sum()
+
+
+def test_balancing_repeats_rare_constructions_and_keeps_their_positives_alike(monkeypatch):
+    monkeypatch.setattr("polarized_vae.training.batches._FEWEST_REPEATED", 2)
+    nouns = [f"{size} {noun}" for size in ("big", "small", "young") for noun in ("dog", "cat", "boy", "girl")]
+    pairs = list(permutations(nouns, 2))
+    actives = [f"The {a} is {verb} at the {b}." for a, b in pairs for verb in ("looking", "smiling", "yelling")]
+    passives = [f"The {a} is pushed by the {b}." for a, b in pairs[:2]]
+    settings = {"subspaces.syntax.mining": {"alike": 4, "unlike": 5}, "subspaces.semantics.criterion": "overlap"}
+    corpus = Corpus([*passives, *actives, *(f"A {noun}." for noun in nouns)])
+    split = prepare(corpus, Corpus(["A horse.", "The man is waving at the crowd."]), [], narrow(settings)).train
+
+    def epoch(balance):
+        batches = Batches(split, narrow(settings | {"training.balance_constructions": balance}))
+        steps = [batches[step] for step in range(batches.per_epoch)]
+        of_positives = [
+            (batch.inputs["syntax"], batch.tuples["syntax"]) for batch in steps if "syntax" in batch.tuples
+        ]
+        crossed = sum(
+            (constructions(rows)[tuples.anchors] != constructions(rows)[tuples.positives]).sum()
+            for rows, tuples in of_positives
+        )
+        return np.bincount(np.concatenate([batch.examples for batch in steps])), crossed
+
+    (plain, crossed), (balanced, still_crossed) = epoch(False), epoch(True)
+    assert (set(plain), balanced[:3].tolist()) == ({1}, [5, 5, 1])
+    assert crossed > still_crossed == 0
 
 
 @pytest.mark.parametrize("task", ["bag_of_words", "word_position", "tree"])

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import groupby
 from pathlib import Path
 from typing import Self
 
@@ -20,6 +19,7 @@ from polarized_vae.syntax.parser import parse_cached
 from polarized_vae.syntax.roles import Role
 from polarized_vae.syntax.templates import fits, read_template, top_of, without_words
 from polarized_vae.syntax.tree import Tree, read_tree
+from polarized_vae.text.outlines import outlines
 from polarized_vae.text.sequences import Sequences
 
 BANK = "structures.safetensors"
@@ -145,15 +145,6 @@ class Bank:
     def _tree(self) -> Callable[[int], Tree]:
         """Reads each when it is first needed: one sentence needs few."""
         return cache(lambda index: read_tree(self.brackets[index]))
-
-
-def outlines(sentences: Sequences) -> list[tuple[int, ...]]:
-    """Each sentence's roles in order, a run of words counting once, and "there" as a role of its own."""
-    places, real = sentences.places()
-    tags, _, _, _, roles = np.unravel_index(sentences.notes["shape"][places], SHAPE_FACTORS)
-    marked = np.where(tags == TAGS.index("EX"), len(Role), roles)
-    rows = np.where(real, marked, Role.NONE).tolist()
-    return [tuple(role for role, _ in groupby(row) if role != Role.NONE) for row in rows]
 
 
 def _structures(shapes: np.ndarray, lengths: np.ndarray) -> Sequences:

@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from torch import Tensor
 
 from polarized_vae.model import inference
-from polarized_vae.model.bank import Bank, outlines
+from polarized_vae.model.bank import Bank
 from polarized_vae.model.network import Network
 from polarized_vae.model.ranking import PARAPHRASE_COSTS, TRANSFER_COSTS, Candidate, judge, weighted
 from polarized_vae.model.writer import Writer
@@ -22,6 +22,7 @@ from polarized_vae.syntax.templates import fits, read_template
 from polarized_vae.syntax.tree import Tree
 from polarized_vae.text.copy_decoder import CopyDecoder
 from polarized_vae.text.lexicon import bundled_parser
+from polarized_vae.text.outlines import outlines
 from polarized_vae.text.sequences import Sequences
 from polarized_vae.text.words import split_words
 

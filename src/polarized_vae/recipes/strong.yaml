@@ -30,6 +30,7 @@ decoder:
 training:
   epochs: 4
   min_steps: 2000
+  balance_constructions: true
   learning_rate: 0.003
   final_learning_rate: 0.0001
   kl_anneal_steps: 500

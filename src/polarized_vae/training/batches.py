@@ -10,6 +10,10 @@ from polarized_vae.criteria import Relation
 from polarized_vae.text.sequences import Sequences
 from polarized_vae.training.dataset import Split
 
+# A construction's examples are repeated until they are this share of an epoch, within a limit.
+_FAIR_SHARE, _MOST_REPEATS = 0.025, 8
+_FEWEST_REPEATED = 100  # a rarer construction is mostly the parser's mistake
+
 
 @dataclass(frozen=True)
 class Tuples:
@@ -36,7 +40,11 @@ def make_batch(split: Split, anchors: np.ndarray, config: Config, rng: np.random
     for name, subspace in config.subspaces.items():
         rows, givers[name] = anchors, np.arange(len(anchors))
         if name in split.relations:
-            rows, found = _tuples(split.relations[name], anchors, subspace.mined_negative, rng)
+            relation = split.relations[name]
+            positives = relation.positives.draw(anchors, rng)
+            if name == config.balanced:
+                positives[split.constructions[positives] != split.constructions[anchors]] = -1
+            rows, found = _tuples(relation, anchors, positives, subspace.mined_negative, rng)
             if len(found.anchors):
                 tuples[name] = found
             if subspace.from_positive:
@@ -47,9 +55,8 @@ def make_batch(split: Split, anchors: np.ndarray, config: Config, rng: np.random
 
 
 def _tuples(
-    relation: Relation, anchors: np.ndarray, with_mined: bool, rng: np.random.Generator
+    relation: Relation, anchors: np.ndarray, positives: np.ndarray, with_mined: bool, rng: np.random.Generator
 ) -> tuple[np.ndarray, Tuples]:
-    positives = relation.positives.draw(anchors, rng)
     paired = np.flatnonzero(positives >= 0)
     hard = relation.hard_negatives.draw(anchors[paired], rng) if with_mined else np.full(len(paired), -1)
     rows = np.concatenate([anchors, positives[paired], hard[hard >= 0]])
@@ -68,19 +75,31 @@ class Batches:
 
     def __init__(self, split: Split, config: Config, rank: int = 0, processes: int = 1) -> None:
         self._split, self._config, self._rank, self._processes = split, config, rank, processes
-        self.per_epoch = -(-len(split) // (config.training.batch_size * processes))
+        self._epoch = np.repeat(
+            np.arange(len(split)), _repeats(split.constructions) if config.balanced else 1
+        )
+        self.per_epoch = -(-len(self._epoch) // (config.training.batch_size * processes))
+        self.anchors_per_step = len(self._epoch) / self.per_epoch  # over all processes
 
     def __getitem__(self, step: int) -> Batch:
         return make_batch(self._split, self.anchors(step), self._config, self._rng(step))
 
     def anchors(self, step: int) -> np.ndarray:
         epoch, place = divmod(step, self.per_epoch)
-        order = _shuffled(len(self._split), self._config.training.seed, epoch)
+        order = _shuffled(len(self._epoch), self._config.training.seed, epoch)
         # Striding spreads the remainder, so no batch is much smaller than the others.
-        return order[(place * self._processes + self._rank) % len(order) :: self.per_epoch * self._processes]
+        first = (place * self._processes + self._rank) % len(order)
+        return self._epoch[order[first :: self.per_epoch * self._processes]]
 
     def _rng(self, step: int) -> np.random.Generator:
         return np.random.default_rng([self._config.training.seed, step, self._rank, 1])
+
+
+def _repeats(kinds: np.ndarray) -> np.ndarray:
+    """How often each example comes in an epoch."""
+    counts = np.bincount(kinds)[kinds]
+    fair = np.clip((_FAIR_SHARE * len(kinds) / counts).round(), 1, _MOST_REPEATS).astype(np.int64)
+    return np.where(counts < _FEWEST_REPEATED, 1, fair)
 
 
 @lru_cache(maxsize=1)

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from polarized_vae.data import Corpus
 from polarized_vae.errors import InputError
 from polarized_vae.model.bank import Bank
 from polarized_vae.text.lexicon import Lexicon
+from polarized_vae.text.outlines import constructions
 from polarized_vae.text.sequences import Sequences
 from polarized_vae.text.vocabulary import Vocabulary
 from polarized_vae.text.words import too_long
@@ -31,6 +33,10 @@ class Split:
 
     def __len__(self) -> int:
         return len(self.corpus)
+
+    @cached_property
+    def constructions(self) -> np.ndarray:
+        return constructions(self.inputs)
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,6 @@ class Run:
         self._dev_batches = dev_batches(dataset.dev, config)
         self._model = PolarizedVAE(config, dataset.vocabulary, network, dataset.bank)
         self._monitor = Monitor(self._model, dataset.dev)
-        self._anchors_per_step = len(dataset.train) / self._batches.per_epoch
         by_epochs = max(self._config.epochs * self._batches.per_epoch, self._config.min_steps)
         self._steps = self._config.max_steps or by_epochs
         self._learner = Learner(objective, config.training, self._steps, distributed=team.size > 1)
@@ -94,7 +93,7 @@ class Run:
     def _take_stock(self, losses: Tensor, since: float) -> None:
         state = self._state
         loss, reconstruction = losses.mean(0).tolist()
-        speed = len(losses) * self._anchors_per_step / (time.perf_counter() - since)
+        speed = len(losses) * self._batches.anchors_per_step / (time.perf_counter() - since)
         dev = validate(self._learner.network, self._dev_batches)
         if not math.isfinite(dev["dev_loss"]):
             raise InputError(
