@@ -4,7 +4,13 @@ import pytest
 
 from experiments.english import pages
 from experiments.english.ablations import ABLATIONS, ablation_config
-from experiments.english.challenges import is_right_passive, keeps_negation, keeps_roles, score_challenges, survives
+from experiments.english.challenges import (
+    is_right_passive,
+    keeps_negation,
+    keeps_roles,
+    score_challenges,
+    survives,
+)
 from experiments.results import read_results
 from polarized_vae import PolarizedVAE
 from polarized_vae.config import Config

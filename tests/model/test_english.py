@@ -42,7 +42,9 @@ def test_meaning_wins_when_the_exemplar_cannot_hold_it(english):
 
 
 def test_a_name_gets_no_article_from_the_exemplar(english):
-    outputs = english.transfer("Ingrid is selling 40 melons at the market.", syntax="In a hut, a cook stirs two pots.")
+    outputs = english.transfer(
+        "Ingrid is selling 40 melons at the market.", syntax="In a hut, a cook stirs two pots."
+    )
     assert outputs == ["At the market, Ingrid sells 40 melons."]
 
 

@@ -10,18 +10,22 @@ CASES = [
     ("There is a tall man pushing a red cart in the street.", {}),
     ("A red cart is being pushed by a tall man in the street.", {"links_changed": 1, "forms_changed": 1}),
     ("A man pushes a cart.", {"words_dropped": 3.5, "forms_changed": 1}),
-    ("A tall man is in the street.", {"words_dropped": 3, "core_dropped": 2, "links_changed": 1}),
+    ("A tall man is in the street.", {"words_dropped": 3, "core_changed": 2, "links_changed": 1}),
     (
         "A red man is pushing a tall cart in the street.",
-        {"roles_swapped": 1, "roles_changed": 2, "links_changed": 2},
+        {"roles_swapped": 1, "roles_changed": 2, "links_changed": 2, "phrases_split": 2},
     ),
     ("A tall man is not pushing a red cart in the street.", {"words_added": 1, "essentials_changed": 1}),
+    (
+        "A tall man is pushing on a red cart in the street.",
+        {"words_added": 0.5, "roles_changed": 2, "core_changed": 1},
+    ),
     ("A tall man was pushing a red cart in the street.", {"tense_changed": 1}),
     ("A tall man pushing a red cart in the street.", {"tense_changed": 0.5}),
     ("A tall man is pushing red cart in street.", {"articles_changed": 2}),
     (
         "A tall woman is pushing a red cart in the street.",
-        {"words_dropped": 1, "words_added": 1, "core_dropped": 1, "subject_dropped": 1, "drift": 1 / 6.5**2},
+        {"words_dropped": 1, "words_added": 1, "core_changed": 1, "subject_dropped": 1, "drift": 1 / 6.5**2},
     ),
 ]
 
@@ -38,7 +42,3 @@ def test_each_kind_of_change_is_counted(output, expected):
     found = changes_of(SOURCE, output)
     assert found.pop("words_changed", False) == bool(expected.keys() & {"words_dropped", "words_added"})
     assert found == pytest.approx(expected)
-
-
-def test_an_article_counts_for_more_on_a_name():
-    assert changes_of("A man met Ottilie.", "A man met the Ottilie.") == {"articles_changed": 5}

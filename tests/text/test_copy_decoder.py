@@ -97,6 +97,23 @@ def test_a_copied_word_keeps_its_spelling_and_a_verb_takes_its_form(lexicon):
     assert spell(tokens, lexicon, source, np.arange(5)) == "The 1,250 was ridden by Ólafur"
 
 
+@pytest.mark.parametrize(
+    ("text", "slot", "expected"),
+    [
+        ("A man met Ottilie Brandt.", 3, "Ottilie"),
+        ("Tamsyn rides a horse.", 0, "Tamsyn"),
+        ("A man met her.", 3, "Her"),
+        ("A man crossed the Nile.", 4, "The Nile"),
+        ("A man likes Thai food.", 3, "The Thai"),
+        ("A man likes horses.", 3, "The horses"),
+    ],
+)
+def test_a_name_or_pronoun_gets_no_article_that_it_did_not_have(lexicon, text, slot, expected):
+    source = lexicon.encode([text])
+    tokens = [lexicon.id_of("the"), len(lexicon) + slot * FORMS + source.notes["form"][slot]]
+    assert spell(tokens, lexicon, source, np.arange(source.lengths[0])) == expected
+
+
 def test_a_first_capital_marks_a_name_only_if_the_word_is_not_a_common_one(lexicon):
     read = lexicon.encode(["Young man rides a horse.", "Tamsyn rides a horse."])
     assert read.notes["kind"][read.starts].tolist() == [Kind.CONTENT, Kind.NAME]

@@ -46,11 +46,18 @@ def test_balancing_repeats_rare_constructions_and_keeps_their_positives_alike(mo
     monkeypatch.setattr("polarized_vae.training.batches._FEWEST_REPEATED", 2)
     nouns = [f"{size} {noun}" for size in ("big", "small", "young") for noun in ("dog", "cat", "boy", "girl")]
     pairs = list(permutations(nouns, 2))
-    actives = [f"The {a} is {verb} at the {b}." for a, b in pairs for verb in ("looking", "smiling", "yelling")]
+    actives = [
+        f"The {a} is {verb} at the {b}." for a, b in pairs for verb in ("looking", "smiling", "yelling")
+    ]
     passives = [f"The {a} is pushed by the {b}." for a, b in pairs[:2]]
-    settings = {"subspaces.syntax.mining": {"alike": 4, "unlike": 5}, "subspaces.semantics.criterion": "overlap"}
+    settings = {
+        "subspaces.syntax.mining": {"alike": 4, "unlike": 5},
+        "subspaces.semantics.criterion": "overlap",
+    }
     corpus = Corpus([*passives, *actives, *(f"A {noun}." for noun in nouns)])
-    split = prepare(corpus, Corpus(["A horse.", "The man is waving at the crowd."]), [], narrow(settings)).train
+    split = prepare(
+        corpus, Corpus(["A horse.", "The man is waving at the crowd."]), [], narrow(settings)
+    ).train
 
     def epoch(balance):
         batches = Batches(split, narrow(settings | {"training.balance_constructions": balance}))

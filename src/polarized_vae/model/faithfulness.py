@@ -5,14 +5,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from polarized_vae.syntax.heads import NO_HEAD
-from polarized_vae.syntax.notes import TAGS, Kind
+from polarized_vae.syntax.notes import DETERMINERS, TAGS, Kind
 from polarized_vae.syntax.roles import Role
 from polarized_vae.text.memory_kernels import NONE
 from polarized_vae.text.sequences import UNKNOWN, Sequences
 
 _WORTH = np.array([{Kind.STRUCTURE: 0, Kind.FUNCTION: 0, Kind.LINK: 0.5}.get(kind, 1) for kind in Kind])
 _PARTICIPANTS = (Role.AGENT, Role.PATIENT, Role.RECIPIENT, Role.ATTRIBUTE)
-_ON_A_NAME = 5  # "the people" for "people" may pass, but never "the Marta"
 
 
 class Reading(NamedTuple):
@@ -26,7 +25,7 @@ class Reading(NamedTuple):
     solid: np.ndarray  # a content word or a pronoun
     governors: np.ndarray  # the nearest solid word above, or NO_HEAD
     determined: np.ndarray  # has an article, or a word in its place
-    proper: np.ndarray  # a name or a pronoun
+    joined: np.ndarray  # goes on from the word before, as in "12 paintings" or "ice cream"
     tense: np.ndarray  # [sentences] 1 for the past, -1 for the present, 0 with no finite verb
 
     @classmethod
@@ -38,13 +37,12 @@ class Reading(NamedTuple):
         )
         rare = (kinds == Kind.CONTENT) & (sentences.ids[places] == UNKNOWN)
         words, keys, roles, tags = (sentences.notes[name][places] for name in ("word", "key", "role", "tag"))
-        pronoun = real & _tagged(tags, "PRP")
-        solid = (kinds >= Kind.CONTENT) & (kinds != Kind.NEGATION) | pronoun
+        solid = (kinds >= Kind.CONTENT) & (kinds != Kind.NEGATION) | real & _tagged(tags, "PRP")
         governors = np.where(real, heads, NO_HEAD)
         while (hollow := (governors != NO_HEAD) & ~_at(solid, governors)).any():
             governors = np.where(hollow, _at(heads, governors), governors)
         determined = np.zeros((len(words), words.shape[1] + 1), bool)
-        determiners = real & _tagged(tags, "DT", "PRP$", "POS", "CD")
+        determiners = real & _tagged(tags, *DETERMINERS)
         np.put_along_axis(determined, np.where(determiners, heads, NO_HEAD), True, axis=1)
         finite = (real & _tagged(tags, "VBD", "VBZ", "VBP", "MD")).any(1)
         return cls(
@@ -56,7 +54,7 @@ class Reading(NamedTuple):
             solid=solid,
             governors=governors,
             determined=determined[:, :-1],
-            proper=pronoun | (kinds == Kind.NAME),
+            joined=real & (sentences.notes["joined"][places] > 0),
             tense=finite * np.where((real & (sentences.notes["past"][places] > 0)).any(1), 1, -1),
         )
 
@@ -92,19 +90,22 @@ def changes(sources: Sequences, outputs: Sequences, copies: np.ndarray) -> Chang
     # Two words stay linked whichever governs: "a man holding" says what "a man holds" does.
     above = np.where(output.governors == NO_HEAD, NONE, _at(copies, output.governors))
     linked = (_at(source.governors, copies) == above) | (_at(source.governors, above) == copies)
-    redetermined = moved & (_at(source.determined, copies) != output.determined)
+    core, recast = source.core(), moved & (was != now)
+    before = np.pad(copies[:, :-1], ((0, 0), (1, 0)), constant_values=NONE)
+    split = copied & _at(source.joined, copies) & _at(kept, copies - copied) & (before != copies - 1)
     scores = {
         "words_dropped": (dropped * source.worth).sum(1),
         "words_added": (added * output.worth).sum(1),
-        "core_dropped": (dropped & source.core()).sum(1),
+        "core_changed": (dropped & core).sum(1) + (recast & _at(core, copies)).sum(1),
         "subject_dropped": (dropped & source.subject()).any(1),
         "drift": _share(dropped, source.worth) * _share(added, output.worth),
         "essentials_changed": (dropped & source.essential).sum(1) + (added & output.essential).sum(1),
         "roles_swapped": (moved & swapped).any(1),
-        "roles_changed": (moved & (was != now)).sum(1),
+        "roles_changed": recast.sum(1),
         "links_changed": (moved & (above != NONE) & ~linked).sum(1),
+        "phrases_split": split.sum(1),
         "forms_changed": (moved & (_at(source.keys, copies) != output.keys)).sum(1),
-        "articles_changed": (redetermined * np.where(_at(source.proper, copies), _ON_A_NAME, 1)).sum(1),
+        "articles_changed": (moved & (_at(source.determined, copies) != output.determined)).sum(1),
         "tense_changed": source.tense * (source.tense - output.tense) / 2,
         "words_changed": dropped.any(1) | added.any(1),
     }

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ from polarized_vae.text.sequences import Sequences
 from polarized_vae.text.words import split_words
 
 MAX_CANDIDATES = 50
-_BEAM, _EXEMPLAR_BEAM, _WIDEST_BEAM = 2, 8, 64
+_BEAM, _PARAPHRASE_BEAM, _EXEMPLAR_BEAM, _WIDEST_BEAM = 2, 4, 8, 64
 _STRUCTURES = 24  # tried for a paraphrase
 
 
@@ -98,6 +98,7 @@ class Rewriter:
     ) -> list[list[Candidate]]:
         """`among` are the structures of the bank that fit the template."""
         drafts = self._drafts(bank, name, bank.varied(self.sources, _STRUCTURES, among), [self.codes[name]])
+        drafts = replace(drafts, widths=np.maximum(drafts.widths, _PARAPHRASE_BEAM))
 
         def compare(written: Written) -> dict[str, np.ndarray]:
             pairs = zip(written.owners, written.texts, strict=True)

@@ -31,6 +31,7 @@ NEGATIONS = frozenset([
     "without",
 ])  # fmt: skip
 ARTICLES = ("a", "an", "the")
+DETERMINERS = ("DT", "PRP$", "POS", "CD")  # tags
 _HELPERS = frozenset(["do", "does", "did", "have", "has", "had", "having"])
 _IN_FULL = {"n't": "not", "'re": "are", "'m": "am", "'ll": "will", "'ve": "have", "'d": "would"}
 _BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
