@@ -39,7 +39,7 @@ def train_small(small_grammar):
         "subspaces.semantics": {"weight": 30, "kl_weight": 0.03, "negatives": 3, "margin": 0.5},
         "decoder.hidden_size": 64,
         "training.batch_size": 32,
-        "training.learning_rate": 0.008,
+        "training.learning_rate": 0.01,
         "training.validate_every": 900,
     }
 
@@ -59,5 +59,5 @@ def train_small(small_grammar):
 @pytest.fixture(scope="session")
 def model_folder(train_small, tmp_path_factory):
     folder = tmp_path_factory.mktemp("model")
-    train_small(max_steps=900, out=folder)
+    train_small({"training.final_learning_rate": 0.001}, max_steps=900, out=folder)
     return folder

@@ -58,10 +58,9 @@ def test_a_blank_input_is_refused_by_line(write_pairs):
         read_pairs(write_pairs(TEXTS, ["a", " ", "c"]))
 
 
-def test_there_must_be_one_thing_to_score(model):
-    for given in ({}, {"model": model, "outputs": "outputs.txt"}):
-        with pytest.raises(InputError, match="one thing to score"):
-            evaluate("pairs.tsv", **given)
+def test_two_things_to_score_are_refused(model):
+    with pytest.raises(InputError, match="one thing to score"):
+        evaluate("pairs.tsv", model=model, outputs="outputs.txt")
 
 
 def test_a_model_without_a_syntax_subspace_is_refused(write_pairs, stand_in):

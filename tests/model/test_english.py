@@ -48,12 +48,19 @@ def test_a_name_gets_no_article_from_the_exemplar(english):
     assert outputs == ["At the market, Ingrid sells 40 melons."]
 
 
-def test_a_broken_sentence_is_more_awkward_than_one_with_rare_words(english):
+@pytest.mark.parametrize(
+    ("sound", "broken"),
+    [
+        ("A man is wearing clothes.", "A man is wearing a clothes."),
+        ("A man is walking to the car.", "A man is walking to the."),
+        ("There are men swimming.", "There are man swimming."),
+        ("A bearded fisherman is repairing a net.", "A fisherman bearded is a repairing net."),
+    ],
+)
+def test_a_broken_sentence_is_more_awkward_than_its_sound_form(english, sound, broken):
     decoder = english._network.decoder
-    sound = ["A man is wearing a hat.", "A bearded fisherman is repairing a net."]
-    broken = ["A man is wearing a clothes.", "A man is walking to the.", "There are man swimming."]
-    scores = decoder.awkwardness(decoder.lexicon.encode(sound + broken)).tolist()
-    assert max(scores[:2]) < min(scores[2:])
+    of_sound, of_broken = decoder.awkwardness(decoder.lexicon.encode([sound, broken])).tolist()
+    assert of_sound < of_broken
 
 
 def test_a_larger_meaning_weight_keeps_more_words(english):

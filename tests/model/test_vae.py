@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist
 
 from polarized_vae import Decoding, InputError, PolarizedVAE
 from polarized_vae.model import neighbours
+from polarized_vae.model.folder import BUNDLED
 
 
 @pytest.fixture(scope="module")
@@ -97,8 +98,8 @@ def test_an_output_that_is_stopped_short_is_reported(model, texts, caplog):
         (lambda model: model.encode("a", subspaces=["tone"]), "Choose from: semantics, syntax"),
         (lambda model: model.transfer(["a"] * 3, syntax=["b"] * 2), "3 texts have 2 exemplars"),
         (lambda model: model.transfer(["a", "b"], syntax=["c", " "]), "Example 2 has a blank exemplar"),
-        (lambda model: model.encode(["a", "b " * 101]), "Example 2 has 101 words"),
-        (lambda model: model.transfer("a", syntax="b " * 101), "exemplar for 'syntax' that has 101 words"),
+        (lambda model: model.encode(["a", "b " * 101]), "Example 2 has more than the 100 words"),
+        (lambda model: model.transfer("a", syntax="b " * 101), "exemplar for 'syntax' that has more than"),
         (lambda model: model.search("a", ["b " * 101], subspace="syntax"), "The corpus has a text"),
         (lambda model: model.encode(["a", None]), "Example 2 is None, not text"),
         (lambda model: model.interpolate("a", "b", steps=1), "2 or more"),
@@ -127,14 +128,14 @@ def test_a_hub_id_is_downloaded_without_anything_but_the_model(model_folder, mon
 
     monkeypatch.setattr("huggingface_hub.snapshot_download", download)
     assert PolarizedVAE.from_pretrained("someone/model").subspaces == ("semantics", "syntax")
-    assert asked == {"someone/model": ["config.json", "model.safetensors", "tokenizer.json", "casing.json"]}
+    assert sorted(asked["someone/model"]) == sorted(file.name for file in BUNDLED.iterdir())
 
 
 @pytest.mark.parametrize("name", ["config.json", "model.safetensors", "tokenizer.json", "casing.json"])
 def test_a_truncated_or_missing_file_is_named(model_folder, tmp_path, name):
     file = shutil.copytree(model_folder, tmp_path / "model") / name
     file.write_bytes(file.read_bytes()[:-9])
-    with pytest.raises(InputError, match=f"{name}.* is damaged"):
+    with pytest.raises(InputError, match=f"{name}.* is missing, damaged"):
         PolarizedVAE.from_pretrained(file.parent)
     file.unlink()
     with pytest.raises(InputError, match=f"not a model: it has no {name}"):

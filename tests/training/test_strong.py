@@ -43,18 +43,19 @@ def test_a_share_of_anchors_is_decoded_from_its_positive(dataset):
 
 
 def test_balancing_repeats_rare_constructions_and_keeps_their_positives_alike(monkeypatch):
-    monkeypatch.setattr("polarized_vae.training.batches._FEWEST_REPEATED", 2)
+    monkeypatch.setattr("polarized_vae.training.batches._FEWEST_REPEATED", 1)
     nouns = [f"{size} {noun}" for size in ("big", "small", "young") for noun in ("dog", "cat", "boy", "girl")]
     pairs = list(permutations(nouns, 2))
     actives = [
         f"The {a} is {verb} at the {b}." for a, b in pairs for verb in ("looking", "smiling", "yelling")
     ]
-    passives = [f"The {a} is pushed by the {b}." for a, b in pairs[:2]]
+    passive = "The big dog is pushed by the big cat."  # its only near trees are actives
     settings = {
         "subspaces.syntax.mining": {"alike": 4, "unlike": 5},
         "subspaces.semantics.criterion": "overlap",
+        "training.batch_size": 500,  # so that every anchor has a negative
     }
-    corpus = Corpus([*passives, *actives, *(f"A {noun}." for noun in nouns)])
+    corpus = Corpus([passive, *actives, *(f"A {noun}." for noun in nouns)])
     split = prepare(
         corpus, Corpus(["A horse.", "The man is waving at the crowd."]), [], narrow(settings)
     ).train
@@ -72,7 +73,7 @@ def test_balancing_repeats_rare_constructions_and_keeps_their_positives_alike(mo
         return np.bincount(np.concatenate([batch.examples for batch in steps])), crossed
 
     (plain, crossed), (balanced, still_crossed) = epoch(False), epoch(True)
-    assert (set(plain), balanced[:3].tolist()) == ({1}, [5, 5, 1])
+    assert (set(plain), balanced[:2].tolist()) == ({1}, [8, 1])
     assert crossed > still_crossed == 0
 
 

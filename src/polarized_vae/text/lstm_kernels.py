@@ -3,8 +3,9 @@
 import numpy as np
 from numba import njit, prange
 
-# No flag that lets the compiler assume away NaN: a diverged run must still be seen to diverge.
-_FAST = {"contract", "reassoc", "nsz", "arcp"}
+# Fused multiply-adds, and no other liberty. With reordering, freshly compiled kernels round otherwise than
+# cached ones, so a seed would not repeat; and with NaN assumed away, a diverged run would not be seen.
+_FAST = {"contract"}
 _kernel = njit(parallel=True, fastmath=_FAST, error_model="numpy", cache=True)
 _inline = njit(inline="always", fastmath=_FAST, error_model="numpy")
 
