@@ -28,7 +28,7 @@ def share_right(model, grammar):
 
 
 def test_proximity_is_what_makes_unseen_transfers_right(model_folder, train_small, small_grammar):
-    # So short a run gets 74% to 100%, with the seed and the processor's rounding. `pvae demo` is the full one.
+    # So short a run gets 74% to 100%, by seed and processor. `pvae demo` is the full one.
     assert share_right(PolarizedVAE.from_pretrained(model_folder), small_grammar) >= 0.5
     without = train_small({"subspaces.*.weight": 0, "training.final_learning_rate": 0.001}, max_steps=900)
     assert share_right(without, small_grammar) <= 0.25
