@@ -36,6 +36,26 @@ def test_unseen_names_and_numbers_come_through_as_typed(english):
     assert {"4,096", "iPods", "Zürichberg"} <= set(split_words(output))
 
 
+@pytest.mark.parametrize(
+    ("text", "passive"),
+    [
+        ("The board postponed the meeting.", "The meeting was postponed by the board."),
+        ("The auditor is scrutinizing the accounts.", "The accounts are scrutinized by the auditor."),
+        ("Thandeka met the mayor.", "The mayor was met by Thandeka."),
+    ],
+)
+def test_verbs_and_names_that_training_never_saw_make_a_passive(english, text, passive):
+    assert english.transfer(text, syntax=PASSIVE) == [passive]
+
+
+def test_paraphrases_move_whole_phrases_and_keep_agreement(english):
+    sold, built = english.paraphrase(["Marta sold 12 paintings in Lisbon.", "Two children build a hut."])
+    assert {"In Lisbon, Marta sold 12 paintings.", "12 paintings were sold by Marta in Lisbon."} <= {
+        candidate.text for candidate in sold
+    }
+    assert not [candidate.text for candidate in built if "children builds" in candidate.text]
+
+
 def test_meaning_wins_when_the_exemplar_cannot_hold_it(english):
     (output,) = english.transfer("Wilhelmina did not give 212 apples to Przemek.", syntax="Dogs bark.")
     assert {"Wilhelmina", "not", "212", "apples", "Przemek"} <= set(split_words(output))

@@ -34,7 +34,7 @@ CASES = [
 def changes_of(text, output):
     lexicon = Lexicon.fit([SOURCE, *(text for text, _ in CASES)], TextConfig(min_count=1))
     source, written = lexicon.encode([text]), lexicon.encode([output])
-    copies = Memory.of(source, lexicon.form_ids, MemoryConfig()).align(source, written)
+    copies = Memory.of(source, lexicon.verbs.ids, MemoryConfig()).align(source, written)
     return {name: values[0] for name, values in changes(source, written, copies).scores.items() if values[0]}
 
 

@@ -136,7 +136,7 @@ def test_noise_drops_and_adds_words_and_withholds_some_memories(lexicon):
     sources = lexicon.encode(SENTENCES * 40)
 
     def sizes(noise):
-        return Memory.of(sources, lexicon.form_ids, MemoryConfig(), noise).present.sum(1)
+        return Memory.of(sources, lexicon.verbs.ids, MemoryConfig(), noise).present.sum(1)
 
     clean, noisy = sizes(None), sizes(np.random.default_rng(0))
     assert clean.all()

@@ -18,6 +18,7 @@ TRANSFER_COSTS = {
     "opens_otherwise": 2.0,
     "surprise": 0.1,
     "awkwardness": 0.46,
+    "grammar_faults": 3.0,
     "words_changed": 1.0,
     "words_dropped": 0.15,
     "words_added": 0.36,
@@ -37,7 +38,8 @@ PARAPHRASE_COSTS = {
     "sameness": 7.0,
     "off_template": 100.0,
     "surprise": 0.3,
-    "awkwardness": 1.0,
+    "awkwardness": 0.6,
+    "grammar_faults": 15.0,
     "words_dropped": 6.0,
     "words_added": 6.0,
     "core_changed": 4.0,
@@ -46,8 +48,9 @@ PARAPHRASE_COSTS = {
     "roles_changed": 1.5,
     "links_changed": 1.5,
     "phrases_split": 4.0,
+    "forms_changed": 1.0,
     "articles_changed": 2.0,
-    "tense_changed": 6.0,
+    "tense_changed": 10.0,
 }
 
 _OF_FORM = (
@@ -57,6 +60,7 @@ _OF_FORM = (
     "off_template",
     "surprise",
     "awkwardness",
+    "grammar_faults",
 )  # the rest: meaning
 
 

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,9 @@ from polarized_vae.model.network import Network
 from polarized_vae.model.ranking import PARAPHRASE_COSTS, TRANSFER_COSTS, Candidate, judge, weighted
 from polarized_vae.model.writer import Writer
 from polarized_vae.syntax.distance import Forest
+from polarized_vae.syntax.faults import count_faults
 from polarized_vae.syntax.notes import ARTICLES
+from polarized_vae.syntax.rearranging import rearranged
 from polarized_vae.syntax.templates import fits, read_template
 from polarized_vae.syntax.tree import Tree
 from polarized_vae.text.copy_decoder import CopyDecoder
@@ -118,16 +121,22 @@ class Rewriter:
         assert isinstance(self.network.decoder, CopyDecoder)  # only such a model has a bank
         return self.network.decoder
 
+    @cached_property
+    def _trees(self) -> list[Tree]:
+        return list(bundled_parser().parse(self.texts))
+
     def _drafts(self, bank: Bank, name: str, chosen: list[list[int]], given: list[Tensor]) -> Drafts:
-        """The subspace `name` takes each `given` code, the first with a wide beam, and each chosen one."""
+        """The subspace `name` takes each `given` code, each of the source rearranged, and each chosen one."""
         distinct, places = np.unique(np.concatenate(chosen), return_inverse=True)
         from_bank = inference.posterior(self.network, name, bank.structures.select(distinct)).mean[places]
-        inputs = np.arange(len(chosen))
-        owners = np.concatenate([*[inputs] * len(given), np.repeat(inputs, list(map(len, chosen)))])
-        codes = {key: code[owners] for key, code in self.codes.items()} | {
-            name: torch.cat([*given, from_bank])
-        }
-        widths = np.where(np.arange(len(owners)) < len(inputs), _EXEMPLAR_BEAM, _BEAM)
+        inputs, fitting = np.arange(len(chosen)), list(map(rearranged, self._trees))
+        read = self._decoder.lexicon.encode_trees(chain.from_iterable(fitting))
+        structures = torch.cat([*given, inference.posterior(self.network, name, read).mean, from_bank])
+        several = [np.repeat(inputs, list(map(len, each))) for each in (fitting, chosen)]
+        owners = np.concatenate([*[inputs] * len(given), *several])
+        codes = {key: code[owners] for key, code in self.codes.items()} | {name: structures}
+        widths = np.full(len(owners), _BEAM)
+        widths[: len(inputs)] = widths[len(given) * len(inputs) :][: len(read)] = _EXEMPLAR_BEAM
         return Drafts(owners, torch.cat(list(codes.values()), 1), widths)
 
     def _ranked(
@@ -146,6 +155,8 @@ class Rewriter:
         read = decoder.lexicon.encode_trees(trees)
         judgements = judge(decoder, self.sources.select(owners), read)
         more, costs = compare(Written(owners, texts, trees, read)), weighted(costs, self.meaning_weight)
+        faults = np.array(list(map(count_faults, [*self._trees, *trees])))
+        more["grammar_faults"] = np.maximum(faults[len(written) :] - faults[owners], 0)
 
         best: list[dict[str, Candidate]] = [{} for _ in written]
         candidates = [

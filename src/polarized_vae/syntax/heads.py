@@ -27,14 +27,14 @@ def word_heads(tree: Tree) -> list[int]:
             head_word[id(node)] = len(heads)
             heads.append(NO_HEAD)
         elif children := [child for child in node.children if id(child) in head_word]:
-            head = head_word[id(node)] = head_word[id(_head_child(node.label, children))]
+            head = head_word[id(node)] = head_word[id(head_child(node.label, children))]
             for child in children:
                 if head_word[id(child)] != head:
                     heads[head_word[id(child)]] = head
     return heads
 
 
-def _head_child(label: str, children: list[Tree]) -> Tree:
+def head_child(label: str, children: list[Tree]) -> Tree:
     if len(children) > 1:
         for prefixes, last in _RULES.get(label, ()):
             if matches := [child for child in children if child.label.startswith(prefixes)]:

@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from polarized_vae.syntax.heads import NOUN_PHRASES, word_heads
-from polarized_vae.syntax.roles import BE, Role, word_roles
+from polarized_vae.syntax.roles import BE, DO, HAVE, Role, word_roles
 from polarized_vae.syntax.tree import Tree
 
 VERSION = 1  # raise it when notes change: cached ones are then made again, and models need retraining
@@ -32,7 +32,6 @@ NEGATIONS = frozenset([
 ])  # fmt: skip
 ARTICLES = ("a", "an", "the")
 DETERMINERS = ("DT", "PRP$", "POS", "CD")  # tags
-_HELPERS = frozenset(["do", "does", "did", "have", "has", "had", "having"])
 _IN_FULL = {"n't": "not", "'re": "are", "'m": "am", "'ll": "will", "'ve": "have", "'d": "would"}
 _BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
 _TAG_IDS, _PHRASE_IDS = ({label: at for at, label in enumerate(labels)} for labels in (TAGS, _PHRASES))
@@ -123,7 +122,7 @@ def _kind(word: str, tag: str, role: Role, is_name: bool) -> Kind:
         return Kind.NAME
     if tag == "POS" or word in ARTICLES or (word == "by" and role == Role.AGENT):
         return Kind.FUNCTION
-    if word in BE or tag == "EX" or (word in _HELPERS and role == Role.AUXILIARY):
+    if word in BE or tag == "EX" or (word in DO + HAVE and role == Role.AUXILIARY):
         return Kind.STRUCTURE
     if not word.strip(".,;:!?\"'()[]{}-–—…“”‘’`"):
         return Kind.STRUCTURE

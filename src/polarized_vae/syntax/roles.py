@@ -6,6 +6,7 @@ from polarized_vae.syntax.heads import CLAUSES, NOUN_PHRASES
 from polarized_vae.syntax.tree import Tree
 
 BE = frozenset(("be", "am", "is", "are", "was", "were", "been", "being", "'s", "'re", "'m"))
+DO, HAVE = ("do", "does", "did"), ("have", "has", "had", "having")
 _PASSIVE_AUXILIARIES = BE | {"get", "gets", "got", "getting"}
 
 
@@ -52,7 +53,7 @@ def _assign(node: Tree, own: Role, existential: bool) -> list[tuple[Tree, Role]]
     if node.label in CLAUSES and predicates:
         before = node.children[: [child.label for child in node.children].index("VP")]
         subjects = [child for child in before if child.label == "NP"][-1:]
-        asked = _word(verbs[0][0]) if verbs else ""
+        asked = verbs[0][0].plain if verbs else ""
         role = Role.PATIENT if _is_passive(predicates[0], asked) else Role.AGENT
         return verbs + [(subject, role) for subject in subjects]
     return verbs + [(phrase, _topic(phrase)) for phrase in phrases[:1]]
@@ -63,7 +64,7 @@ def _verb_phrase(node: Tree, existential: bool) -> list[tuple[Tree, Role]]:
     helps = any(child.label == "VP" for child in node.children)
     roles = [(verb, Role.AUXILIARY if helps else Role.ACTION) for verb in verbs]
     roles += [(phrase, Role.ATTRIBUTE) for phrase in _children(node, "ADJP")]
-    if verbs and _word(verbs[0]) in BE:
+    if verbs and verbs[0].plain in BE:
         return roles + [(phrase, _topic(phrase) if existential else Role.ATTRIBUTE) for phrase in objects]
     if agent := _by_phrase(node):
         roles += [(child, Role.AGENT) for child in agent.children]
@@ -90,7 +91,7 @@ def _innermost(predicate: Tree) -> tuple[Tree, str]:
     """The phrase of the main verb, and the auxiliary just before it."""
     auxiliary = ""
     while inner := _children(predicate, "VP"):
-        auxiliary = next(map(_word, _children(predicate, "VB")), auxiliary)
+        auxiliary = next((verb.plain for verb in _children(predicate, "VB")), auxiliary)
         predicate = inner[0]
     return predicate, auxiliary
 
@@ -98,12 +99,8 @@ def _innermost(predicate: Tree) -> tuple[Tree, str]:
 def _by_phrase(predicate: Tree) -> Tree | None:
     if not _children(predicate, "VBN"):
         return None
-    return next((child for child in _children(predicate, "PP") if _word(child.children[0]) == "by"), None)
+    return next((child for child in _children(predicate, "PP") if child.children[0].plain == "by"), None)
 
 
 def _children(node: Tree, prefix: str | tuple[str, ...]) -> list[Tree]:
     return [child for child in node.children if child.label.startswith(prefix)]
-
-
-def _word(node: Tree) -> str:
-    return (node.word or "").lower().replace("’", "'")

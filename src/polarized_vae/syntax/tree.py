@@ -40,6 +40,11 @@ class Tree:
         """The words from left to right, with round brackets unescaped."""
         return [node.word for node in self.preorder() if node.word is not None]
 
+    @property
+    def plain(self) -> str:
+        """The word in lower case, with a straight apostrophe; empty for a phrase."""
+        return (self.word or "").lower().replace("’", "'")
+
     def preorder_labels(self) -> list[str]:
         """Phrase labels and tags, parents first, without the words."""
         return [node.label for node in self.preorder()]

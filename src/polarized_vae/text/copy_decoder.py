@@ -10,14 +10,15 @@ from torch.nn.functional import embedding, gelu
 from polarized_vae.config import DecoderConfig, MemoryConfig
 from polarized_vae.devices import on
 from polarized_vae.syntax.notes import Kind
+from polarized_vae.text.conjugation import FORMS
 from polarized_vae.text.cores import CORES
-from polarized_vae.text.lexicon import MISSING, Lexicon
+from polarized_vae.text.lexicon import Lexicon
 from polarized_vae.text.memory import Memory
 from polarized_vae.text.memory_kernels import LINKS, NONE
 from polarized_vae.text.memory_layers import IMPOSSIBLE, Entries, Slots
 from polarized_vae.text.products import Linear
 from polarized_vae.text.sequences import BOUNDARY, UNKNOWN, Layout, Sequences
-from polarized_vae.text.verbs import FORMS
+from polarized_vae.text.verbs import MISSING
 from polarized_vae.text.word_loss import WordSampler, word_loss
 
 _WORD_SCALE = 0.1
@@ -78,7 +79,7 @@ class CopyDecoder(nn.Module):
         self.sampler = WordSampler(counts, softmax_words) if softmax_words else None
 
     def remember(self, sources: Sequences, noise: np.random.Generator | None = None) -> Memory:
-        return Memory.of(sources, self.lexicon.form_ids, self.memory, noise)
+        return Memory.of(sources, self.lexicon.verbs.ids, self.memory, noise)
 
     def forward(
         self, codes: Tensor, sentences: Sequences, rng: np.random.Generator, sources: Sequences

@@ -19,10 +19,9 @@ from polarized_vae.syntax.notes import TAGS, Kind, Note, annotate
 from polarized_vae.syntax.parser import Parser, parse_cached
 from polarized_vae.syntax.tree import ROOT, Tree, read_tree
 from polarized_vae.text.sequences import UNKNOWN, Sequences
-from polarized_vae.text.verbs import FORM_OF_TAG, FORMS, verb_forms
+from polarized_vae.text.verbs import FORM_OF_TAG, MISSING, Verbs, verb_forms
 from polarized_vae.text.vocabulary import Vocabulary
 
-MISSING = -1
 _VERBS = "verbs.json"
 _CHUNK = 8192
 _COMMON_WORDS = 1500  # "Young" is among them, and "Bill" is not
@@ -35,12 +34,12 @@ class Lexicon(Vocabulary):
     """Its `Sequences` have these notes on each word, besides the fields of `Note`:
 
     `word`: as typed. `key`: equal for equal words, known or not. `head_key`: equal for words that
-    depend on equal words. `verb`: a row of `verbs`, or MISSING.
-    `form`: a column of `verbs`. `inflects`: whether it is used as a verb here and has other forms.
+    depend on equal words. `verb`: equal for the forms of one verb, or MISSING. `paradigm` and `form`:
+    a row and a column of `verbs.ids`. `inflects`: whether it is used as a verb here and has other forms.
     """
 
     FILES = (*Vocabulary.FILES, _VERBS)
-    verbs: list[list[str]]
+    verbs: Verbs
 
     @classmethod
     def fit(cls, texts: Sequence[str], config: TextConfig) -> Self:
@@ -58,16 +57,10 @@ class Lexicon(Vocabulary):
 
     def save(self, folder: Path) -> None:
         super().save(folder)
-        (folder / _VERBS).write_text(json.dumps(self.verbs))
+        (folder / _VERBS).write_text(json.dumps(self.verbs.seen))
 
     def _with_verbs(self, verbs: list[list[str]]) -> Self:
-        self.verbs = verbs
-        self._rows = {word: row for row, forms in enumerate(verbs) for word in forms if word}
-        self._rows |= {forms[0]: row for row, forms in enumerate(verbs) if forms[0]}
-        # [verbs + 1, FORMS]; the last row is that of every word that is no verb
-        self.form_ids = np.array(
-            [[self.id_of(word) if word else MISSING for word in forms] for forms in [*verbs, [""] * FORMS]]
-        )
+        self.verbs = Verbs(verbs, self.id_of)
         return self
 
     def encode(self, texts: Sequence[str]) -> Sequences:
@@ -101,20 +94,18 @@ class Lexicon(Vocabulary):
         starts, words = lengths.cumsum() - lengths, np.array(list(index), object)[at]
         self._settle_first_words(words, ids[at], found, starts[lengths > 1])
 
-        rows = [self._rows.get(word, MISSING) for word in lower]
-        spelt = np.array(  # [distinct, FORMS]: the forms that are spelt as this word is
-            [
-                [row != MISSING and self.verbs[row][form] == word for form in range(FORMS)]
-                for word, row in zip(lower, rows, strict=True)
-            ]
-        )
+        verb, paradigm = np.array(list(map(self.verbs.identify, lower)))[at].T
+        spelt = np.array([[form == word for form in self.verbs.forms(word)] for word in lower])
         tagged = np.array([FORM_OF_TAG.get(tag, MISSING) for tag in TAGS])[found["tag"]]
-        verb = np.where(found["kind"] == Kind.CONTENT, np.array(rows)[at], MISSING)
-        by_tag = (tagged != MISSING) & ((verb == MISSING) | spelt[at, tagged])
+        agrees = (tagged != MISSING) & spelt[at, tagged]
+        # Only its tag and its ending together make a new word a verb.
+        verb[(found["kind"] != Kind.CONTENT) | (paradigm >= len(self.verbs.seen)) & ~agrees] = MISSING
+        by_tag = agrees | (tagged != MISSING) & (verb == MISSING)
         found |= {
             "word": words,
             "key": np.array([zlib.crc32(b"a" if word == "an" else word.encode()) for word in lower])[at],
             "verb": verb,
+            "paradigm": paradigm.astype(np.int32),
             "form": np.where(by_tag, tagged, spelt.argmax(1)[at] * (verb != MISSING)),
             "inflects": (verb != MISSING) & (tagged != MISSING),
         }
@@ -129,6 +120,10 @@ class Lexicon(Vocabulary):
     ) -> None:
         """A first word's capital says nothing, and the parser's tag little. The vocabulary knows better."""
         kinds = found["kind"]
+        # The parser takes some unknown names for determiners.
+        misread = firsts[(ids[firsts] == UNKNOWN) & (found["tag"][firsts] == TAGS.index("DT"))]
+        misread = misread[kinds[misread] == Kind.LINK]
+        found["tag"][misread], kinds[misread] = TAGS.index("NNP"), Kind.CONTENT
         for place in firsts[np.isin(kinds[firsts], (Kind.CONTENT, Kind.NAME))].tolist():
             if not words[place].istitle() or kinds[place + 1] == Kind.NAME:
                 continue
@@ -143,7 +138,7 @@ class Lexicon(Vocabulary):
         """The word at `place` in `form`: as typed, less the capital that it has only for being `first`."""
         found = sentences.notes
         if form != found["form"][place]:
-            return self.verbs[found["verb"][place]][form]
+            return self.verbs.forms(found["word"][place].lower())[form]
         word, known = found["word"][place], sentences.ids[place] != UNKNOWN
         if first and known and found["kind"][place] != Kind.NAME and word.istitle() and word != "I":
             return self.written(sentences.ids[place]) if self.capitalises else word.lower()

@@ -8,10 +8,10 @@ import numpy as np
 from polarized_vae.config import MemoryConfig
 from polarized_vae.syntax.notes import TAGS, Kind
 from polarized_vae.syntax.roles import Role
-from polarized_vae.text.lexicon import MISSING
+from polarized_vae.text.conjugation import FORMS
 from polarized_vae.text.memory_kernels import NONE, graft, links_between, pair_up
 from polarized_vae.text.sequences import UNKNOWN, Sequences
-from polarized_vae.text.verbs import FORMS
+from polarized_vae.text.verbs import MISSING
 
 # The digits of `Memory.features`: tag, kind, role, tense, and the forms on offer.
 FEATURE_FACTORS = (len(TAGS), len(Kind), len(Role), 2, 2**FORMS)
@@ -65,7 +65,7 @@ class Memory:
             ids, inflects = np.where(hidden, UNKNOWN, ids), inflects & ~hidden
 
         verbs = np.where(inflects, note["verb"], MISSING)
-        forms = form_ids[verbs]
+        forms = form_ids[np.where(inflects, note["paradigm"], MISSING)]
         np.put_along_axis(forms, note["form"][..., None], ids[..., None], axis=2)
         offered = (forms != MISSING) @ (1 << np.arange(FORMS))
         digits = (

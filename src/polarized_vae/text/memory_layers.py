@@ -10,10 +10,10 @@ from torch.nn.functional import embedding
 
 from polarized_vae.devices import on
 from polarized_vae.text.layers import FactoredEmbedding
-from polarized_vae.text.lexicon import MISSING
 from polarized_vae.text.memory import FEATURE_FACTORS, Memory
 from polarized_vae.text.memory_kernels import NONE
 from polarized_vae.text.products import Linear
+from polarized_vae.text.sequences import UNKNOWN
 
 IMPOSSIBLE = -1e4  # as a logit. Finite, so that a row with an empty memory has gradients too
 
@@ -31,8 +31,8 @@ class Entries(nn.Module):
         """[rows, slots, size], with zeros where no word is present."""
         device, (rows, slots) = self.features.table.weight.device, memory.present.nonzero()
         forms, heads = memory.forms[rows, slots], memory.heads[rows, slots]
-        # A verb goes by its first form, whichever the source used.
-        ids = forms[np.arange(len(forms)), (forms != MISSING).argmax(1)]
+        # A verb goes by its first known form, whichever the source used.
+        ids = forms[np.arange(len(forms)), np.minimum(forms, UNKNOWN + 1).argmax(1)]
         own = word_vectors(on(device, ids)) + self.features(on(device, memory.features[rows, slots]))
 
         numbers = np.full(memory.present.shape, len(ids))  # the last number stands for an absent word

@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from polarized_vae.syntax.notes import ARTICLES, DETERMINERS, TAGS, Kind
+from polarized_vae.text.conjugation import FORMS
 from polarized_vae.text.lexicon import Lexicon
 from polarized_vae.text.sequences import Sequences
-from polarized_vae.text.verbs import FORMS
 
 _SOUND_AS_VOWELS = ("hour", "honest", "honor", "honour", "heir", "8", "11", "18")
 _SOUND_AS_CONSONANTS = ("uni", "use", "usu", "ute", "uk", "uri", "ufo", "eu", "ewe", "one", "once")

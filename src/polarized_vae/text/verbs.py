@@ -1,46 +1,35 @@
 """The forms of each English verb, gathered from tagged text, so that a copied verb can be inflected."""
 
+import zlib
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
+import numpy as np
 import snowballstemmer
 
 from polarized_vae.syntax.roles import BE
+from polarized_vae.text.conjugation import (
+    FORMS,
+    IRREGULAR,
+    PARTICIPLE,
+    PAST,
+    PROGRESSIVE,
+    conjugate,
+    form_by_ending,
+)
+from polarized_vae.text.sequences import UNKNOWN
 
-FORMS = 5
+MISSING = -1
 FORM_OF_TAG = {"VB": 0, "VBP": 0, "VBZ": 1, "VBG": 2, "VBD": 3, "VBN": 4}
-_PAST, _PARTICIPLE = 3, 4
 _LEAST_COUNT = 2
 
-# Base, past and participle. A stemmer cannot link these, and taggers often confuse the last two.
-_IRREGULAR = """
-    beat beat beaten, become became become, begin began begun, bend bent bent, bite bit bitten,
-    blow blew blown, break broke broken, bring brought brought, build built built, buy bought bought,
-    catch caught caught, choose chose chosen, come came come, cut cut cut, dig dug dug, do did done,
-    draw drew drawn, drink drank drunk, drive drove driven, eat ate eaten, fall fell fallen, feed fed fed,
-    feel felt felt, fight fought fought, find found found, fly flew flown, forget forgot forgotten,
-    freeze froze frozen, get got gotten, give gave given, go went gone, grow grew grown, hang hung hung,
-    have had had, hear heard heard, hide hid hidden, hit hit hit, hold held held, hurt hurt hurt,
-    keep kept kept, kneel knelt knelt, know knew known, lay laid laid, lead led led, leave left left,
-    lend lent lent, let let let, light lit lit, lose lost lost, make made made, mean meant meant,
-    meet met met, pay paid paid, put put put, read read read, ride rode ridden, ring rang rung,
-    rise rose risen, run ran run, say said said, see saw seen, seek sought sought, sell sold sold,
-    send sent sent, set set set, shake shook shaken, shoot shot shot, show showed shown, shut shut shut,
-    sing sang sung, sink sank sunk, sit sat sat, sleep slept slept, slide slid slid, speak spoke spoken,
-    spend spent spent, spin spun spun, stand stood stood, steal stole stolen, stick stuck stuck,
-    sting stung stung, strike struck struck, sweep swept swept, swim swam swum, swing swung swung,
-    take took taken, teach taught taught, tear tore torn, tell told told, think thought thought,
-    throw threw thrown, understand understood understood, wake woke woken, wear wore worn,
-    weave wove woven, win won won, write wrote written
-"""
 _STEMMED_AS = {"has": "have", "does": "do", "goes": "go"}
 
 
 def verb_forms(counts: Mapping[tuple[str, str], int]) -> list[list[str]]:
     """From the counts of (lower-case word, tag): each verb's spellings, with '' for a form never seen."""
     stemmer = snowballstemmer.stemmer("english")
-    irregular = [verb.split() for verb in _IRREGULAR.split(",")]
-    listed = {word for base, *others in irregular for word in others if word != base}
+    listed = {word for base, *others in IRREGULAR.values() for word in others if word != base}
     seen: dict[str, Counter[str]] = defaultdict(Counter)
     for (word, tag), count in counts.items():
         if tag in FORM_OF_TAG and word.isalpha() and word not in BE and word not in listed:
@@ -51,18 +40,45 @@ def verb_forms(counts: Mapping[tuple[str, str], int]) -> list[list[str]]:
         if words.total() >= _LEAST_COUNT:
             forms = verbs[stem] = [""] * FORMS
             for word, _ in reversed(words.most_common()):
-                forms[_regular_form(word)] = word
-            forms[_PARTICIPLE] = forms[_PAST]
-    for base, past, participle in irregular:
+                forms[form_by_ending(word)] = word
+            forms[PARTICIPLE] = forms[PAST]
+    for base, past, participle in IRREGULAR.values():
         forms = verbs.setdefault(stemmer.stemWord(base), [""] * FORMS)
-        forms[0], forms[_PAST], forms[_PARTICIPLE] = base, past, participle
+        forms[0], forms[PAST], forms[PARTICIPLE] = base, past, participle
     return [forms for forms in verbs.values() if sum(map(bool, forms)) > 1]
 
 
-def _regular_form(word: str) -> int:
-    """By the ending, which is surer than the tag."""
-    if word.endswith("ing") and any(vowel in word[:-3] for vowel in "aeiouy"):
-        return FORM_OF_TAG["VBG"]
-    if word.endswith("ed") and len(word) > 3 and (not word.endswith("eed") or word in ("agreed", "freed")):
-        return _PAST
-    return FORM_OF_TAG["VBZ"] if word.endswith("s") and not word.endswith(("ss", "us")) else 0
+class Verbs:
+    """The forms that training saw, and beyond them those that spelling rules give, as unknown words."""
+
+    def __init__(self, seen: list[list[str]], id_of: Callable[[str], int]) -> None:
+        self.seen, self._forms = seen, list(map(_completed, seen))
+        self._rows = {word: row for row, forms in enumerate(self._forms) for word in forms if word}
+        self._rows |= {word: row for row, forms in enumerate(seen) for word in forms if word}
+        self._rows |= {forms[0]: row for row, forms in enumerate(seen) if forms[0]}
+        ids = [
+            [
+                id_of(word) if word else UNKNOWN if guess else MISSING
+                for word, guess in zip(*pair, strict=True)
+            ]
+            for pair in zip(seen, self._forms, strict=True)
+        ]
+        # [paradigms, FORMS]. The last three: a new verb with a base, one without, and a word that is no verb.
+        self.ids = np.array([*ids, [UNKNOWN] * FORMS, [MISSING] * 2 + [UNKNOWN] * 3, [MISSING] * FORMS])
+
+    def forms(self, word: str) -> list[str]:
+        return self._forms[self._rows[word]] if word in self._rows else conjugate(word)
+
+    def identify(self, word: str) -> tuple[int, int]:
+        """A number that is equal for the forms of one verb, and its row of `ids`, were the word a verb."""
+        if word in self._rows:
+            return self._rows[word], self._rows[word]
+        if not (word.isascii() and word.isalpha()) or word in BE:
+            return MISSING, MISSING
+        forms = conjugate(word)
+        return len(self.seen) + zlib.crc32(forms[PROGRESSIVE].encode()), len(self.seen) + (not forms[0])
+
+
+def _completed(seen: list[str]) -> list[str]:
+    guesses = [conjugate(word) for word in seen if word]
+    return [next(filter(None, spellings), "") for spellings in zip(seen, *guesses, strict=True)]
