@@ -66,11 +66,10 @@ def conjugate(word: str) -> list[str]:
     if word in _BASE_OF or form == BASE:
         return _from_base(_BASE_OF.get(word, word))
     if form == SINGULAR:
-        return _from_base(
-            re.sub("(?:(?<=ss|sh|ch|zz|[^h]o)e|(?<=x)e)?s$", "", re.sub("(?<=..)ies$", "ys", word))
-        )
+        with_y = re.sub("(?<=..)ies$", "ys", word)
+        return _from_base(re.sub("(?:(?<=ss|sh|ch|zz|[^h]o)e|(?<=x)e)?s$", "", with_y))
     if form == PAST:
-        stem = re.sub("(?<=ee)d$|ed$", "", re.sub("ied$", "yed", word))
+        stem = re.sub("(?<=ee)d$|(?<!e)ed$", "", re.sub("ied$", "yed", word))
         return ["", "", stem + "ing", word, word]
     stem = word.removesuffix("ing")
     for base in (stem, stem + "e", stem[:-1]):
@@ -81,16 +80,10 @@ def conjugate(word: str) -> list[str]:
 
 def _from_base(base: str) -> list[str]:
     stem = base + base[-1] if _DOUBLES.search(base) else re.sub("(?<=[^eoy])e$", "", re.sub("ie$", "y", base))
-    singular = (
-        re.sub("(?<=[^aeiou])y$", "ie", base) + "e" * base.endswith(("s", "sh", "ch", "x", "z", "o")) + "s"
-    )
+    ending = "es" if base.endswith(("s", "sh", "ch", "x", "z", "o")) else "s"
+    singular = "has" if base == "have" else re.sub("(?<=[^aeiou])y$", "ie", base) + ending
     past = _past(base if base.endswith("e") else stem)
-    return [
-        base,
-        "has" if base == "have" else singular,
-        stem + "ing",
-        *IRREGULAR.get(base, [base, past, past])[1:],
-    ]
+    return [base, singular, stem + "ing", *IRREGULAR.get(base, [base, past, past])[1:]]
 
 
 def _past(stem: str) -> str:
