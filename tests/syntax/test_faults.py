@@ -15,6 +15,7 @@ PAIRS = [
     ("The teacher was not opening the window.", "The teacher was opening the window not."),
     ("The boy will kick the ball.", "The boy will kicking the ball."),
     ("The book was read by her.", "The book was read by she."),
+    ("A man did not pay the bill.", "A man who did not pay the bill."),
     ("A man is on a ladder.", "A man on a ladder is."),
     ("The engineer repaired the bridge.", "The engineer repaired the bridge by."),
     ("A man is walking to the car.", "A man is walking to the."),

@@ -17,7 +17,7 @@ _SUBJECTS = {
     "am": (_SPEAKER,), "was": (_ONE, _SPEAKER), "are": (_MANY,), "were": (_MANY,), "be": (),
     "VBZ": (_ONE,), "VBP": (_MANY, _SPEAKER), "VB": (_MANY, _SPEAKER),
 }  # fmt: skip
-_NEED_MORE = ("by", "of", "at", "to", "from", "with", "into", "as", "while", "and", "because")
+_NEED_MORE = ("by", "of", "in", "at", "to", "from", "with", "into", "as", "while", "and", "because")
 _FINITE = ("VB", "VBP", "VBZ", "VBD", "MD")
 _SUBJECT_FORMS, _OBJECT_FORMS = ("i", "he", "she", "we", "they"), ("me", "him", "her", "us", "them")
 
@@ -31,7 +31,14 @@ def count_faults(tree: Tree) -> int:
         if node.label in _CHECKS
     )
     leaves = [_EDGE, *(node for node in nodes if node.word is not None), _EDGE]
-    return in_phrases + sum(map(_is_stranded, leaves, leaves[1:], leaves[2:])) + _runs_on(nodes)
+    stranded = sum(map(_is_stranded, leaves, leaves[1:], leaves[2:]))
+    return in_phrases + stranded + _runs_on(nodes) + _lacks_main_clause(nodes)
+
+
+def _lacks_main_clause(nodes: list[Tree]) -> bool:
+    """As in "a dog that barks". A caption with no finite verb at all is left alone."""
+    labels = [node.label for node in nodes]
+    return labels[1:2] == ["NP"] and "WHNP" in labels
 
 
 def _runs_on(nodes: list[Tree]) -> bool:
@@ -85,7 +92,7 @@ def _is_stranded(before: Tree, leaf: Tree, after: Tree) -> bool:
         return plural or after.label in ("DT", "IN", "TO", "CC", "PRP", "PRP$", "VBZ", ",", ".")
     if leaf.plain == "by" and after.label.startswith(("VB", "IN")):
         return True
-    if leaf.plain in (*BE, *_NEED_MORE):
+    if leaf.plain in (*BE, *_NEED_MORE, *_SUBJECT_FORMS):
         return after.label == "."
     return leaf.label == "CD" and before.label == "NNS" and not after.label.startswith(("NN", "JJ"))
 

@@ -16,7 +16,8 @@ _SOUND_AS_CONSONANTS = ("uni", "use", "usu", "ute", "uk", "uri", "ufo", "eu", "e
 
 def spell(tokens: Sequence[int], lexicon: Lexicon, sources: Sequences, places: np.ndarray) -> str:
     """`places` says where in `sources` each slot's word lies. A copied word comes out as it was typed."""
-    words, origins = [], []
+    words: list[str] = []
+    origins: list[int] = []
     for token in tokens:
         slot, form = divmod(token - len(lexicon), FORMS)
         if slot >= 0 and words and words[-1] in ARTICLES and _takes_no_article(sources, places[slot], slot):
