@@ -1,6 +1,8 @@
 """How reading and mining grow with the corpus. Each size runs in a new process, with an empty cache."""
 
 import json
+import os
+import statistics
 import sys
 import tempfile
 import time
@@ -13,6 +15,7 @@ from polarized_vae.criteria import mine
 from polarized_vae.data import read_corpus
 
 SIZES = (25_000, 250_000)
+ROUNDS, ENOUGH_SECONDS = 5, 40  # one timing of half a second is mostly noise
 CRITERIA = ("entailment", "overlap", "tree", "length")
 
 
@@ -56,10 +59,14 @@ def _write_first(source: Path, sentences: int, target: Path) -> None:
 def _measure(criterion: str, scratch: Path) -> None:
     # Imports and compiling would pad the small size's time, and flatter the ratio.
     mine(criterion, read_corpus([scratch / "warm-up.jsonl"]), MiningConfig())
-    start = time.perf_counter()
-    corpus = read_corpus([scratch / "corpus.jsonl"])
-    mine(criterion, corpus, MiningConfig())
-    result = {"sentences": len(corpus), "seconds": time.perf_counter() - start}
+    times: list[float] = []
+    while len(times) < ROUNDS and sum(times) < ENOUGH_SECONDS:
+        os.environ["PVAE_CACHE"] = tempfile.mkdtemp(dir=scratch)
+        start = time.perf_counter()
+        corpus = read_corpus([scratch / "corpus.jsonl"])
+        mine(criterion, corpus, MiningConfig())
+        times.append(time.perf_counter() - start)
+    result = {"sentences": len(corpus), "seconds": statistics.median(times), "rounds": len(times)}
     (scratch / "result.json").write_text(json.dumps(result))
 
 
