@@ -8,7 +8,7 @@ from polarized_vae.cli import options
 
 _SHOWN = 8
 _TRANSFERS = (
-    ("A man is riding a horse on the beach.", "There is a kettle boiling on the stove."),
+    ("A man works near a vehicle.", "There is a girl reading in the garden."),
     ("The goalkeeper caught the ball.", "The parcel was weighed by a clerk."),
     ("Ingrid is selling 40 melons at the market.", "In the kitchen, a cook stirs two pots."),
 )
