@@ -24,20 +24,23 @@ class Row:
         return resolve_config(self.recipe, settings=self.settings | {"training": training})
 
 
-def _proximity(name: str, spread: float, margin: float) -> Row:
+def _proximity(name: str, spread: float, semantics_margin: float, syntax_margin: float) -> Row:
     """`spread` is the function's mean distance between unrelated dev sentences in the cosine model.
 
     Cosine's own is 0.5, so weights divided by twice the spread pull as hard as cosine's do.
     """
+    cosine = resolve_config("paper").subspaces
     settings = {
         f"subspaces.{subspace}": {
             "proximity": name,
             "margin": margin,
-            "weight": round(cosine.weight * 0.5 / spread, 3),
+            "weight": round(cosine[subspace].weight * 0.5 / spread, 3),
             "compare": "means",  # these functions take the variances into account themselves
         }
-        for subspace, cosine in resolve_config("paper").subspaces.items()
+        for subspace, margin in {"semantics": semantics_margin, "syntax": syntax_margin}.items()
     }
+    # The nearest negatives lie nearer than an entailment, and these functions escape that by collapsing.
+    settings["subspaces.semantics"]["negatives_from"] = "random"
     return Row("paper", settings, OTHER_STEPS)
 
 
@@ -58,14 +61,13 @@ TABLE_1 = {
     "wo-len": Row("paper-wo-len"),
 }
 
-# An unbounded function gets a margin of half its spread. A hinge that never switched off would reward ever
-# narrower posteriors.
+# Margins were chosen on dev. A wide one buys a richer code here, so syntax gets a narrow one.
 TABLE_2 = {
     "cosine": Row("paper", steps=OTHER_STEPS),
-    "hellinger": _proximity("hellinger", spread=1.0, margin=1),
-    "mmd": _proximity("mmd", spread=0.6, margin=1),
-    "kl": _proximity("kl", spread=200, margin=100),
-    "js": _proximity("js", spread=60, margin=30),
+    "hellinger": _proximity("hellinger", spread=1.0, semantics_margin=1, syntax_margin=0.2),
+    "mmd": _proximity("mmd", spread=0.6, semantics_margin=0.3, syntax_margin=0.15),
+    "kl": _proximity("kl", spread=200, semantics_margin=100, syntax_margin=8),
+    "js": _proximity("js", spread=60, semantics_margin=30, syntax_margin=2.5),
 }
 
 FIGURE_2 = {
