@@ -8,9 +8,8 @@ from polarized_vae import PolarizedVAE, train
 from polarized_vae.config import TrainingConfig
 from polarized_vae.data import Corpus
 from polarized_vae.recipes import resolve_config
-from polarized_vae.text.outlines import constructions
 from polarized_vae.training.batches import Batches
-from polarized_vae.training.dataset import prepare
+from polarized_vae.training.dataset import constructions, prepare
 from polarized_vae.training.loop import new_network
 from polarized_vae.training.objective import Objective
 from polarized_vae.training.step import Learner, learning_rate, seed_noise

@@ -126,7 +126,10 @@ class Rewriter:
         return list(bundled_parser().parse(self.texts))
 
     def _drafts(self, bank: Bank, name: str, chosen: list[list[int]], given: list[Tensor]) -> Drafts:
-        """The subspace `name` takes each `given` code, each of the source rearranged, and each chosen one."""
+        """The subspace `name` takes each `given` code, each of the source rearranged, and each chosen one.
+
+        The first given code and the rearrangements get a wide beam.
+        """
         distinct, places = np.unique(np.concatenate(chosen), return_inverse=True)
         from_bank = inference.posterior(self.network, name, bank.structures.select(distinct)).mean[places]
         inputs, fitting = np.arange(len(chosen)), list(map(rearranged, self._trees))
@@ -135,8 +138,10 @@ class Rewriter:
         several = [np.repeat(inputs, list(map(len, each))) for each in (fitting, chosen)]
         owners = np.concatenate([*[inputs] * len(given), *several])
         codes = {key: code[owners] for key, code in self.codes.items()} | {name: structures}
-        widths = np.full(len(owners), _BEAM)
-        widths[: len(inputs)] = widths[len(given) * len(inputs) :][: len(read)] = _EXEMPLAR_BEAM
+        widths = np.repeat(
+            [_EXEMPLAR_BEAM, _BEAM, _EXEMPLAR_BEAM, _BEAM],
+            [len(inputs), (len(given) - 1) * len(inputs), len(read), len(from_bank)],
+        )
         return Drafts(owners, torch.cat(list(codes.values()), 1), widths)
 
     def _ranked(

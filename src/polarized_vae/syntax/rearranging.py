@@ -106,8 +106,8 @@ def _existential(clause: Clause) -> Clause | None:
     if clause.subject.children[0].label == "EX" or any(len(helper) > 1 for helper in clause.helpers):
         return None
     if not clause.helpers and clause.verb.plain in BE:
-        said = [part for part in clause.rest if part.label == "PP"]
-        if not said or said != clause.rest:
+        said = clause.rest
+        if {part.label for part in said} != {"PP"}:
             return None
     elif not clause.helpers or (len(clause.helpers) == 1 and clause.verb.label == "VBG"):
         said = [Tree("VP", [_as(clause.verb, "VBG"), *clause.rest])]

@@ -8,7 +8,6 @@ from polarized_vae.syntax.notes import SHAPE_FACTORS, TAGS
 from polarized_vae.syntax.roles import Role
 from polarized_vae.text.sequences import Sequences
 
-_OPENING = 4  # roles: enough to reach the agent of a passive
 _CHUNK = 8192
 
 
@@ -21,9 +20,3 @@ def outlines(sentences: Sequences) -> list[tuple[int, ...]]:
         rows = np.where(real, np.where(tags == TAGS.index("EX"), len(Role), roles), Role.NONE).tolist()
         found += [tuple(role for role, _ in groupby(row) if role != Role.NONE) for row in rows]
     return found
-
-
-def constructions(sentences: Sequences) -> np.ndarray:
-    """[sentences]: a number, equal where outlines open alike."""
-    numbers: dict[tuple[int, ...], int] = {}
-    return np.array([numbers.setdefault(outline[:_OPENING], len(numbers)) for outline in outlines(sentences)])

@@ -9,18 +9,20 @@ import snowballstemmer
 
 from polarized_vae.syntax.roles import BE
 from polarized_vae.text.conjugation import (
+    BASE,
     FORMS,
     IRREGULAR,
     PARTICIPLE,
     PAST,
     PROGRESSIVE,
+    SINGULAR,
     conjugate,
     form_by_ending,
 )
 from polarized_vae.text.sequences import UNKNOWN
 
 MISSING = -1
-FORM_OF_TAG = {"VB": 0, "VBP": 0, "VBZ": 1, "VBG": 2, "VBD": 3, "VBN": 4}
+FORM_OF_TAG = {"VB": BASE, "VBP": BASE, "VBZ": SINGULAR, "VBG": PROGRESSIVE, "VBD": PAST, "VBN": PARTICIPLE}
 _LEAST_COUNT = 2
 
 _STEMMED_AS = {"has": "have", "does": "do", "goes": "go"}
@@ -44,7 +46,7 @@ def verb_forms(counts: Mapping[tuple[str, str], int]) -> list[list[str]]:
             forms[PARTICIPLE] = forms[PAST]
     for base, past, participle in IRREGULAR.values():
         forms = verbs.setdefault(stemmer.stemWord(base), [""] * FORMS)
-        forms[0], forms[PAST], forms[PARTICIPLE] = base, past, participle
+        forms[BASE], forms[PAST], forms[PARTICIPLE] = base, past, participle
     return [forms for forms in verbs.values() if sum(map(bool, forms)) > 1]
 
 
@@ -55,7 +57,7 @@ class Verbs:
         self.seen, self._forms = seen, list(map(_completed, seen))
         self._rows = {word: row for row, forms in enumerate(self._forms) for word in forms if word}
         self._rows |= {word: row for row, forms in enumerate(seen) for word in forms if word}
-        self._rows |= {forms[0]: row for row, forms in enumerate(seen) if forms[0]}
+        self._rows |= {forms[BASE]: row for row, forms in enumerate(seen) if forms[BASE]}
         ids = [
             [
                 id_of(word) if word else UNKNOWN if guess else MISSING
@@ -76,7 +78,7 @@ class Verbs:
         if not (word.isascii() and word.isalpha()) or word in BE:
             return MISSING, MISSING
         forms = conjugate(word)
-        return len(self.seen) + zlib.crc32(forms[PROGRESSIVE].encode()), len(self.seen) + (not forms[0])
+        return len(self.seen) + zlib.crc32(forms[PROGRESSIVE].encode()), len(self.seen) + (not forms[BASE])
 
 
 def _completed(seen: list[str]) -> list[str]:

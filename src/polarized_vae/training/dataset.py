@@ -10,16 +10,25 @@ import numpy as np
 from polarized_vae.cache import fingerprint
 from polarized_vae.config import Config
 from polarized_vae.criteria import NothingMined, Relation, mine
+from polarized_vae.criteria.groups import group_ids
 from polarized_vae.data import Corpus
 from polarized_vae.errors import InputError
 from polarized_vae.model.bank import Bank
 from polarized_vae.text.lexicon import Lexicon
-from polarized_vae.text.outlines import constructions
+from polarized_vae.text.outlines import outlines
 from polarized_vae.text.sequences import Sequences
 from polarized_vae.text.vocabulary import Vocabulary
 from polarized_vae.text.words import too_long
 
 logger = logging.getLogger(__name__)
+
+_OPENING = 4  # roles: enough to reach the agent of a passive
+
+
+def constructions(sentences: Sequences) -> np.ndarray:
+    """[sentences]: a number, equal where outlines open alike."""
+    return group_ids(outline[:_OPENING] for outline in outlines(sentences))
+
 
 FEWEST_EXAMPLES = 4
 HELD_OUT_SHARE = 0.05
