@@ -14,7 +14,7 @@ install: $(VENV)/installed
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet torch==2.13.0
-	$(BIN)/python -m pip install --quiet --editable ".[eval,dev]"
+	$(BIN)/python -m pip install --quiet --editable ".[eval,web,media,dev]"
 	touch $@
 
 demo: install

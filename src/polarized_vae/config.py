@@ -16,7 +16,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 # These already mean something as columns, as JSON keys or as arguments of `transfer`.
-RESERVED_NAMES = ("text", "reference", "output", "decoding", "candidates", "count")
+RESERVED_NAMES = ("text", "reference", "output", "decoding", "candidates", "count", "to", "strength", "path")
 
 
 class Section(BaseModel):
@@ -54,7 +54,7 @@ class MiningConfig(Section):
 
 
 class EncoderConfig(Section):
-    kind: Literal["lstm", "bag", "structure"] = "lstm"
+    kind: Literal["lstm", "bag", "subwords", "structure"] = "lstm"
     embedding_size: Size = 100
     hidden_size: Size = 128
 
@@ -96,6 +96,7 @@ class SubspaceConfig(Section):
     from_positive: Share = 0.0
     multitask: MultitaskConfig = MultitaskConfig()
     memory: MemoryConfig | None = None
+    values: tuple[str, ...] | tuple[float, ...] = ()  # that it can be steered to; training fills them in
 
     @property
     def polarized(self) -> bool:
@@ -128,6 +129,7 @@ class TrainingConfig(Section):
     min_steps: Count = 1
     max_steps: Count | None = None
     max_minutes: Annotated[float, Field(gt=0)] | None = None
+    patience: Count | None = None  # validations without a new best, after which training stops
     balance_constructions: bool = False
     batch_size: Annotated[int, Field(ge=2, le=8192)] = 128
     learning_rate: Annotated[float, Field(gt=0)] = 0.001
