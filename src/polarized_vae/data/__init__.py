@@ -2,6 +2,7 @@
 
 from polarized_vae.data.corpus import Corpus, Pairs
 from polarized_vae.data.grammar import GrammarCorpus, Transfer, grammar_corpus
+from polarized_vae.data.numbers import number
 from polarized_vae.data.reading import read_corpus, read_sentences
 from polarized_vae.data.rows import Row, read_rows
 
@@ -12,6 +13,7 @@ __all__ = [
     "Row",
     "Transfer",
     "grammar_corpus",
+    "number",
     "read_corpus",
     "read_rows",
     "read_sentences",

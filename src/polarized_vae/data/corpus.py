@@ -1,20 +1,30 @@
-"""Distinct examples, what is known about each, and labelled pairs of them."""
+"""Distinct examples, what is known about each, and pairs of them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+Columns = dict[str, list[str | None]]  # None is a blank
+
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
     left: np.ndarray  # [pairs] indices of examples
     right: np.ndarray  # [pairs]
-    labels: np.ndarray  # [pairs] lower-case strings, such as "entailment"
+    labels: np.ndarray  # [pairs] lower-case strings, such as "entailment"; "" from a table without labels
+    columns: Columns = field(default_factory=dict)  # a value for each pair
 
     @classmethod
-    def of(cls, left: Sequence[int] = (), right: Sequence[int] = (), labels: Sequence[str] = ()) -> "Pairs":
-        return cls(np.array(left, np.int64), np.array(right, np.int64), np.array(labels, dtype="T"))
+    def of(
+        cls,
+        left: Sequence[int] = (),
+        right: Sequence[int] = (),
+        labels: Sequence[str] = (),
+        columns: Mapping[str, list[str | None]] | None = None,
+    ) -> "Pairs":
+        ends = np.array(left, np.int64), np.array(right, np.int64)
+        return cls(*ends, np.array(labels, dtype="T"), dict(columns or {}))
 
     def __len__(self) -> int:
         return len(self.left)
@@ -22,9 +32,11 @@ class Pairs:
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    examples: list[str]  # distinct, in order of first appearance
-    columns: dict[str, list[str | None]] = field(default_factory=dict)  # a value for each example
+    examples: list[str]  # distinct, in order of first appearance: texts, or the names of files and arrays
+    columns: Columns = field(default_factory=dict)  # a value for each example
     pairs: Pairs = field(default_factory=Pairs.of)
+    medium: str = "text"  # or "vectors", "images", "audio"
+    arrays: dict[str, np.ndarray] = field(default_factory=dict)  # the examples that are in no file
 
     @classmethod
     def from_texts(cls, texts: Iterable[str]) -> "Corpus":
@@ -40,50 +52,25 @@ class Corpus:
         new_index = np.full(len(self), -1)
         new_index[kept] = np.arange(len(kept))
         left, right = new_index[self.pairs.left], new_index[self.pairs.right]
-        whole = (left >= 0) & (right >= 0)
-        return Corpus(
-            [self.examples[index] for index in kept],
-            {name: [values[index] for index in kept] for name, values in self.columns.items()},
-            Pairs(left[whole], right[whole], self.pairs.labels[whole]),
-        )
+        whole = np.flatnonzero((left >= 0) & (right >= 0))
+        pair_columns = _rows_of(self.pairs.columns, whole.tolist())
+        pairs = Pairs(left[whole], right[whole], self.pairs.labels[whole], pair_columns)
+        examples = [self.examples[index] for index in kept]
+        arrays = {name: self.arrays[name] for name in examples if name in self.arrays}
+        return Corpus(examples, _rows_of(self.columns, kept), pairs, self.medium, arrays)
 
     def without(self, others: Iterable[str]) -> "Corpus":
-        """The examples that equal none of `others`, ignoring letter case, spacing and a final stop."""
-        unwanted = set(map(_plain_form, others))
+        """The examples that equal none of `others`. Texts match whatever their case, spacing and final stop."""
+        form = _plain_form if self.medium == "text" else str
+        unwanted = set(map(form, others))
         if not unwanted:
             return self
-        return self.select(i for i, text in enumerate(self.examples) if _plain_form(text) not in unwanted)
+        return self.select(i for i, example in enumerate(self.examples) if form(example) not in unwanted)
+
+
+def _rows_of(columns: Columns, indices: list[int]) -> Columns:
+    return {name: [values[index] for index in indices] for name, values in columns.items()}
 
 
 def _plain_form(text: str) -> str:
     return "".join(text.casefold().split()).rstrip(".")
-
-
-class CorpusBuilder:
-    """Collects a corpus a row at a time, holding each distinct example once."""
-
-    def __init__(self) -> None:
-        self._indices: dict[str, int] = {}
-        self._columns: dict[str, dict[int, str]] = {}
-        self._left: list[int] = []
-        self._right: list[int] = []
-        self._labels: list[str] = []
-
-    def add(self, example: str, values: Mapping[str, str]) -> int:
-        """The example's index. In each column, a repeated example keeps its first value that is not blank."""
-        index = self._indices.setdefault(example, len(self._indices))
-        for name, value in values.items():
-            column = self._columns.setdefault(name, {})
-            if value:
-                column.setdefault(index, value)
-        return index
-
-    def add_pair(self, left: int, right: int, label: str) -> None:
-        self._left.append(left)
-        self._right.append(right)
-        self._labels.append(label)
-
-    def build(self) -> Corpus:
-        indices = range(len(self._indices))
-        columns = {name: [values.get(index) for index in indices] for name, values in self._columns.items()}
-        return Corpus(list(self._indices), columns, Pairs.of(self._left, self._right, self._labels))

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polarized_vae.data.corpus import Corpus, CorpusBuilder
+from polarized_vae.data.builder import CorpusBuilder
+from polarized_vae.data.corpus import Corpus
 
 
 class Verb(NamedTuple):

@@ -4,7 +4,8 @@ import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from polarized_vae.data.corpus import Corpus, CorpusBuilder
+from polarized_vae.data.builder import CorpusBuilder
+from polarized_vae.data.corpus import Corpus
 from polarized_vae.data.formats import open_table
 from polarized_vae.data.lines import DEFAULT_ENCODING
 from polarized_vae.data.table import TEXT, Row, Table, column_key, empty_file

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from polarized_vae.data import Corpus, read_rows
-from polarized_vae.data.corpus import CorpusBuilder
+from polarized_vae.data.builder import CorpusBuilder
 from polarized_vae.data.lines import DEFAULT_ENCODING, broken_line, read_lines
 from polarized_vae.errors import InputError
 
