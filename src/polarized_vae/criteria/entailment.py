@@ -9,6 +9,8 @@ from polarized_vae.criteria.relation import PairTest
 
 
 class Entailment(Criterion):
+    usage = "entailment"
+
     def content(self) -> tuple[object, ...]:
         pairs = self.corpus.pairs
         return pairs.left, pairs.right, pairs.labels == "entailment", pairs.labels == "contradiction"

@@ -1,30 +1,20 @@
 """From a criterion's name to its relation on a corpus."""
 
+from dataclasses import replace
+
 import numpy as np
 import regex
 
 from polarized_vae.cache import Arrays, cached, fingerprint
 from polarized_vae.config import MiningConfig
 from polarized_vae.criteria.criterion import Criterion
-from polarized_vae.criteria.entailment import Entailment
 from polarized_vae.criteria.groups import group_ids
 from polarized_vae.criteria.index_lists import IndexLists
-from polarized_vae.criteria.length import Length
 from polarized_vae.criteria.meaning import criterion_for_meaning
-from polarized_vae.criteria.none import Unconstrained
-from polarized_vae.criteria.overlap import Overlap
+from polarized_vae.criteria.names import criterion_named
 from polarized_vae.criteria.relation import Relation
-from polarized_vae.criteria.tree import TreeShape
 from polarized_vae.data import Corpus
-from polarized_vae.errors import InputError, unknown_choice
-
-CRITERIA: dict[str, type[Criterion]] = {
-    "entailment": Entailment,
-    "overlap": Overlap,
-    "tree": TreeShape,
-    "length": Length,
-    "none": Unconstrained,
-}
+from polarized_vae.errors import InputError
 
 _VERSION = 1  # of the code that all criteria share
 _NEGATIVE_PROBES = 256
@@ -42,14 +32,9 @@ def mine(criterion: str, corpus: Corpus, settings: MiningConfig) -> Relation:
     name or thresholds in the wrong order.
     """
     criterion = criterion_for_meaning(corpus) if criterion == "meaning" else criterion
-    name, _, argument = criterion.partition(":")
-    if name not in CRITERIA:
-        raise unknown_choice("criterion", name, [*CRITERIA, "meaning"])
-    if argument and not CRITERIA[name].takes_argument:
-        raise InputError(f"Criterion '{name}' takes no argument. Write '{name}', not '{criterion}'.")
-    miner = CRITERIA[name](corpus, settings, argument or None)
+    miner = criterion_named(criterion, corpus, settings)
     if not len(corpus):
-        raise NothingMined(f"Criterion '{name}' has no examples to mine. Add data, or exclude less of it.")
+        raise NothingMined(f"Criterion '{criterion}' has no examples to mine. Add data, or exclude less.")
 
     def search() -> Arrays:
         variants = group_ids(_PUNCTUATION_AND_SPACE.sub("", text.casefold()) for text in corpus.examples)
@@ -67,7 +52,7 @@ def mine(criterion: str, corpus: Corpus, settings: MiningConfig) -> Relation:
         miner.apart(found),
     )
     _require_triplets(criterion, miner, relation)
-    return relation
+    return replace(relation, remarks=tuple(miner.remarks(found)))
 
 
 def _require_triplets(name: str, miner: Criterion, relation: Relation) -> None:

@@ -9,6 +9,8 @@ from polarized_vae.criteria.relation import PairTest
 
 
 class Unconstrained(Criterion):
+    usage = "none"
+
     def search(self, variants: np.ndarray, rng: np.random.Generator) -> Arrays:
         return IndexLists.empty(len(self.corpus)).to_arrays("positives")
 

@@ -21,9 +21,13 @@ _WINDOW = 4
 
 
 class Overlap(ThresholdCriterion):
-    default_alike = 20
-    default_unlike = 10
+    usage = "overlap"
+    text_only = True
+    is_distance = False
     measure = "BLEU"
+
+    def defaults(self) -> tuple[float, float]:
+        return 20, 10
 
     def search(self, variants: np.ndarray, rng: np.random.Generator) -> Arrays:
         words = _word_ids(self.corpus.examples)

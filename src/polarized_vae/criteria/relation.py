@@ -21,6 +21,7 @@ class Relation:
     hard_negatives: IndexLists
     variants: np.ndarray  # [examples], equal for examples that differ only in case, spacing or punctuation
     apart: PairTest  # the criterion's own test, before the rules that all criteria share
+    remarks: tuple[str, ...] = ()  # for the user, on how the data was read
 
     def __len__(self) -> int:
         return len(self.positives)

@@ -37,9 +37,13 @@ class TreeShape(ThresholdCriterion):
     So it proves negatives and shortlists positives, which the true distance then confirms.
     """
 
-    default_alike = 10
-    default_unlike = 15
+    usage = "tree"
+    text_only = True
+    is_distance = True
     measure = "tree edit distance"
+
+    def defaults(self) -> tuple[float, float]:
+        return 10, 15
 
     @cached_property
     def brackets(self) -> list[str]:

@@ -1,0 +1,79 @@
+"""`label:COLUMN`: two examples are alike if they have the same label. A blank is no label."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from polarized_vae.cache import Arrays
+from polarized_vae.criteria.columns import column_named
+from polarized_vae.criteria.criterion import Criterion
+from polarized_vae.criteria.groups import group_ids, positives_from_groups
+from polarized_vae.criteria.relation import PairTest
+
+_SHOWN = 8
+
+
+def label_key(label: str) -> str:
+    """Equal for labels that differ only in letter case or spacing."""
+    return "".join(unicodedata.normalize("NFC", label).casefold().split())
+
+
+class Label(Criterion):
+    usage = "label:COLUMN"
+
+    def cells(self) -> list[str | None]:
+        return column_named(self.argument, self.corpus.columns)
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        """Each label as typed, with the commonest spelling of its class."""
+        commonest: dict[str, str] = {}
+        typed = Counter(cell for cell in self.cells() if cell and cell.strip())
+        return {cell: commonest.setdefault(label_key(cell), cell.strip()) for cell, _ in typed.most_common()}
+
+    def values(self) -> list[str | None]:
+        return [self._spellings.get(cell or "") for cell in self.cells()]
+
+    def content(self) -> tuple[object, ...]:
+        return (self.values(),)
+
+    def search(self, variants: np.ndarray, rng: np.random.Generator) -> Arrays:
+        classes = group_ids([None, *self.values()])[1:]  # 0 for no label
+        itself = np.arange(classes.max() + 1)[:, None]
+        itself[0] = -1
+        limit = self.settings.positives
+        positives = positives_from_groups(classes, itself, np.zeros(itself.shape), variants, limit, rng)
+        return {"classes": classes, **positives.to_arrays("positives")}
+
+    def apart(self, found: Arrays) -> PairTest:
+        def test(anchors: np.ndarray, candidates: np.ndarray) -> np.ndarray:
+            ours, theirs = found["classes"][anchors, None], found["classes"][candidates]
+            return (ours != theirs) & (ours > 0) & (theirs > 0)
+
+        return test
+
+    def remarks(self, found: Arrays) -> Iterator[str]:
+        counts = Counter(self.values())
+        blanks = counts.pop(None, 0)
+        shown = ", ".join(f"{label} ({count:,})" for label, count in counts.most_common(_SHOWN))
+        yield f"{len(counts):,} labels: {shown}{', …' if len(counts) > _SHOWN else '.'}"
+        if blanks:
+            yield f"{blanks:,} examples have no label, so they are neither positives nor negatives."
+        if merged := [f"'{typed}' as '{own}'" for typed, own in self._spellings.items() if typed != own]:
+            yield f"Read {', '.join(merged[:_SHOWN])}{', …' if len(merged) > _SHOWN else '.'}"
+
+    def why_no_positives(self) -> str:
+        if not self._spellings:
+            return f"'{self.argument}' is blank for every example. Label some of them."
+        return (
+            f"no two examples have the same '{self.argument}'. Name a column of classes, "
+            f"or write 'value:{self.argument}' if it holds numbers."
+        )
+
+    def why_no_negatives(self) -> str:
+        if len(labels := set(self._spellings.values())) > 1:
+            return "too few examples have a label other than the commonest. Label more of them."
+        return f"every labelled example is '{labels.pop()}'. Add examples with another label."

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from polarized_vae.config import MiningConfig
+from polarized_vae.criteria import NothingMined, mine, values_of
+from polarized_vae.data import Corpus
+from polarized_vae.errors import InputError
+
+
+def labelled(*cells):
+    return Corpus([f"example {index}" for index in range(len(cells))], {"mood": list(cells), "id": [*cells]})
+
+
+def test_positives_share_the_label_negatives_have_another_and_blanks_are_neither():
+    cells = np.random.default_rng(0).choice(np.array(["a", "b", "c", "d", None]), 60).tolist()
+    relation, everyone = mine("label:mood", labelled(*cells), MiningConfig(positives=64)), np.arange(60)
+    unlike = relation.unlike(everyone, everyone)
+    for anchor, own in enumerate(cells):
+        same = [other for other in everyone if own and cells[other] == own and other != anchor]
+        assert sorted(relation.positives[anchor]) == same
+        assert unlike[anchor].tolist() == [bool(own and other and own != other) for other in cells]
+
+
+def test_spellings_of_a_label_are_one_class_under_the_commonest_and_that_is_said():
+    corpus = labelled("very  good", "Very good", "Very good", "BAD", " ", None, "bad", "bad")
+    assert values_of("label:MOOD", corpus) == ["Very good"] * 3 + ["bad", None, None, "bad", "bad"]
+    remarks = " ".join(mine("label:mood", corpus, MiningConfig()).remarks)
+    assert "'BAD' as 'bad'" in remarks
+    assert "2 examples have no label" in remarks
+
+
+def test_other_labels_are_not_served_from_the_cache():
+    assert mine("label:mood", labelled(*"aabb"), MiningConfig()).positives[0].tolist() == [1]
+    assert mine("label:mood", labelled(*"abab"), MiningConfig()).positives[0].tolist() == [2]
+
+
+@pytest.mark.parametrize(
+    ("criterion", "cells", "error", "message"),
+    [
+        ("label:moods", "aab", InputError, "Did you mean 'mood'.*columns are: mood, id"),
+        ("label", "aab", InputError, "Write it as 'label:COLUMN'"),
+        ("label:mood", "abc", NothingMined, "no two examples have the same 'mood'"),
+        ("label:mood", "aa ", NothingMined, "every labelled example is 'a'"),
+        ("label:mood", [None, None], NothingMined, "blank for every example"),
+    ],
+)
+def test_a_mistake_is_refused_with_its_mend(criterion, cells, error, message):
+    with pytest.raises(error, match=message):
+        mine(criterion, labelled(*cells), MiningConfig())
