@@ -11,6 +11,7 @@ from polarized_vae.syntax.notes import SHAPE_FACTORS
 from polarized_vae.text.layers import FactoredEmbedding, remembering_lstm, word_embedding
 from polarized_vae.text.recurrence import final_states
 from polarized_vae.text.sequences import Layout, Packed, Sequences
+from polarized_vae.text.subwords import SubwordEncoder
 
 
 class LSTMEncoder(nn.Module):
@@ -56,5 +57,10 @@ class BagEncoder(nn.Module):
         return self.norm(nn.functional.embedding_bag(words, weight, offsets, mode="mean"))
 
 
-Encoder = LSTMEncoder | BagEncoder
-ENCODERS: dict[str, type[Encoder]] = {"lstm": LSTMEncoder, "bag": BagEncoder, "structure": StructureEncoder}
+Encoder = LSTMEncoder | BagEncoder | SubwordEncoder
+ENCODERS: dict[str, type[Encoder]] = {
+    "lstm": LSTMEncoder,
+    "bag": BagEncoder,
+    "subwords": SubwordEncoder,
+    "structure": StructureEncoder,
+}
