@@ -1,0 +1,61 @@
+"""The report as one HTML file that runs no script, and the votes as CSV."""
+
+import csv
+import io
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from polarized_vae.errors import InputError
+from polarized_vae.study import wording
+from polarized_vae.study.store import Study
+
+_COLUMNS = ("rater", "example", "pair", "question", "system", "output", "text", "syntax", "time")
+# Some spreadsheets skip leading space, and East Asian ones take the full-width signs too.
+_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+_SQLITE_HEADER = b"SQLite format 3\0"
+
+
+def write_html(report: Mapping[str, Any], title: str, path: Path) -> None:
+    templates = Environment(
+        loader=PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    page = templates.get_template("report.html.jinja").render(report=report, title=title, wording=wording)
+    _write(path, page.encode(errors="replace"))  # a file's name, the title, need not be Unicode
+
+
+def write_csv(study: Study, path: Path) -> None:
+    """A row for each vote."""
+    table = io.StringIO()
+    writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(_COLUMNS)
+    for vote in study.votes():
+        example = study.examples[vote.example]
+        system = wording.together(example.writers(vote.output))
+        texts = (vote.question, system, vote.output, example.text, example.syntax, vote.time)
+        writer.writerow([as_text(vote.rater), example.number, example.pair, *map(as_text, texts)])
+    _write(path, table.getvalue().encode("utf-8-sig"))  # without the mark, Excel garbles accents
+
+
+def as_text(cell: str) -> str:
+    """With an apostrophe in front, if a spreadsheet might run it as a formula."""
+    risky = cell.startswith(("\t", "\r", "\n")) or cell.lstrip().startswith(_FORMULA_SIGNS)
+    return f"'{cell}" if risky else cell
+
+
+def _write(path: Path, content: bytes) -> None:
+    try:
+        if path.is_file():
+            with path.open("rb") as file:
+                if file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER:
+                    raise InputError(f"{path} is a study or another database. Name another file to write.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Name another file.") from None

@@ -1,0 +1,49 @@
+// Talking to the study's server. Votes go one at a time, in order, and are kept until it has taken them.
+
+const BALLOT = `../api/ballots/${location.pathname.split("/").pop()}`;
+const RETRY_MS = 2000;
+const PATIENCE_MS = 30000;
+
+class Refusal extends Error {}
+
+async function ask(address, request = {}) {
+  const response = await fetch(address, { ...request, signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => {
+    throw new Error("The server cannot be reached.");
+  });
+  if (response.ok) return response;
+  const { detail } = await response.json().catch(() => ({}));
+  const Fault = response.status < 500 ? Refusal : Error;
+  throw new Fault(detail ?? `The server answered with error ${response.status}.`);
+}
+
+export async function fetchBallot() {
+  return (await ask(BALLOT)).json();
+}
+
+export class Outbox {
+  waiting = [];
+
+  // Each of `saved`, `refused` and `delayed` is told the vote; the last two also why.
+  constructor(listener) {
+    this.listener = listener;
+    addEventListener("beforeunload", (event) => this.waiting.length && event.preventDefault());
+  }
+
+  async send(vote) {
+    if (this.waiting.push(vote) > 1) return;
+    while (this.waiting.length) await this.#tryFirst();
+  }
+
+  async #tryFirst() {
+    const [vote] = this.waiting;
+    const request = { method: "PUT", headers: { "Content-Type": "application/json" }, body: JSON.stringify(vote) };
+    try {
+      await ask(`${BALLOT}/vote`, request);
+    } catch (error) {
+      if (error instanceof Refusal) return this.listener.refused(this.waiting.shift(), error.message);
+      this.listener.delayed(vote, error.message);
+      return new Promise((resume) => setTimeout(resume, RETRY_MS));
+    }
+    this.listener.saved(this.waiting.shift());
+  }
+}
