@@ -14,6 +14,14 @@ Weight = Annotated[float, Field(ge=0)]
 Rate = Annotated[float, Field(ge=0, lt=1)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
+Side = Annotated[int, Field(ge=1, le=256)]  # pixels
+SampleRate = Annotated[int, Field(ge=4000, le=48_000)]  # Hz
+Bands = Annotated[int, Field(ge=8, le=256)]
+Seconds = Annotated[float, Field(ge=0.1, le=30)]
+
+MAX_SUBSPACES = 32
+MAX_WEIGHTS = 250_000_000  # 1 GB, and four times that in training
+_ARRAY_KINDS = {"vectors": ("mlp",), "images": ("conv", "mlp"), "audio": ("conv", "mlp")}
 
 # These already mean something as columns, as JSON keys or as arguments of `transfer`.
 RESERVED_NAMES = ("text", "reference", "output", "decoding", "candidates", "count", "to", "strength", "path")
@@ -54,7 +62,7 @@ class MiningConfig(Section):
 
 
 class EncoderConfig(Section):
-    kind: Literal["lstm", "bag", "subwords", "structure"] = "lstm"
+    kind: Literal["lstm", "bag", "subwords", "structure", "mlp", "conv"] = "lstm"
     embedding_size: Size = 100
     hidden_size: Size = 128
 
@@ -114,8 +122,18 @@ class TextConfig(Section):
     max_words: Size = 100
 
 
+class ImagesConfig(Section):
+    max_side: Side = 64
+
+
+class AudioConfig(Section):
+    rate: SampleRate | None = None  # None: the data's commonest, up to 16,000
+    bands: Bands = 80
+    max_seconds: Seconds = 5.0
+
+
 class DecoderConfig(Section):
-    kind: Literal["lstm", "transformer"] = "lstm"
+    kind: Literal["lstm", "transformer", "mlp", "conv"] = "lstm"
     embedding_size: Size = 100
     hidden_size: Size = 128
     dropout: Rate = 0.5
@@ -146,14 +164,19 @@ class TrainingConfig(Section):
 class Config(Section):
     """Everything that decides what a training run produces."""
 
+    medium: Literal["text", "vectors", "images", "audio"] = "text"
     subspaces: Annotated[dict[str, SubspaceConfig], Field(min_length=1)]
     text: TextConfig = TextConfig()
+    images: ImagesConfig = ImagesConfig()
+    audio: AudioConfig = AudioConfig()
     decoder: DecoderConfig = DecoderConfig()
     training: TrainingConfig = TrainingConfig()
 
     @field_validator("subspaces")
     @classmethod
     def _check_names(cls, subspaces: dict[str, SubspaceConfig]) -> dict[str, SubspaceConfig]:
+        if len(subspaces) > MAX_SUBSPACES:
+            raise InputError(f"There are {len(subspaces):,} subspaces. Keep at most {MAX_SUBSPACES}.")
         for name in subspaces:
             if name.lower() in RESERVED_NAMES or not re.fullmatch(r"[^\W\d][\w-]*", name):
                 raise InputError(
@@ -171,6 +194,38 @@ class Config(Section):
                 "A Transformer decoder needs a subspace with a memory, and a hidden_size that 4 divides. "
                 "Start from the recipe 'strong', or set decoder.kind=lstm."
             )
+        return self
+
+    @model_validator(mode="after")
+    def _check_medium(self) -> Self:
+        kinds = {f"subspaces.{name}.encoder": own.encoder.kind for name, own in self.subspaces.items()}
+        allowed = _ARRAY_KINDS.get(self.medium)
+        for key, kind in (kinds | {"decoder": self.decoder.kind}).items():
+            if (kind not in allowed) if allowed else kind in ("mlp", "conv"):
+                mend = (
+                    f"Set it to {' or '.join(allowed)}" if allowed else "Set medium, or choose another kind"
+                )
+                raise InputError(f"{key}.kind is {kind}, which does not suit {self.medium}. {mend}.")
+        for name, own in self.subspaces.items():
+            if allowed and (own.memory or own.multitask != MultitaskConfig()):
+                raise InputError(
+                    f"memory and multitask act on words, and {self.medium} have none. Drop them from {name}."
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _check_size(self) -> Self:
+        """An estimate, so that nothing is allocated. Arrays are counted again once they have a shape."""
+        words = self.text.vocabulary_size * (self.medium == "text")
+        decoder, latent = self.decoder, sum(own.size for own in self.subspaces.values())
+        width = decoder.embedding_size + decoder.hidden_size
+        weights = words * width + (width + latent) * decoder.hidden_size * (32 if words else 1)
+        for own in self.subspaces.values():
+            width = own.encoder.embedding_size + own.encoder.hidden_size
+            rows = words and max(words, 8192)  # `subwords` has a table of its own
+            weights += rows * own.encoder.embedding_size + words * own.size * bool(own.multitask.bag_of_words)
+            weights += width * (own.encoder.hidden_size * (8 if words else 1) + 4 * own.size)
+        require_model_size(weights)
         return self
 
     @property
@@ -195,6 +250,14 @@ class Config(Section):
         return any(
             subspace.memory or subspace.encoder.kind == "structure" or subspace.multitask.tree
             for subspace in self.subspaces.values()
+        )
+
+
+def require_model_size(weights: int) -> None:
+    if weights > MAX_WEIGHTS:
+        raise InputError(
+            f"The model would have up to {weights:,} weights, and the limit is {MAX_WEIGHTS:,}. Use "
+            "fewer subspaces, or lower the sizes of the encoders, the decoder or the vocabulary."
         )
 
 

@@ -128,14 +128,14 @@ def test_a_hub_id_is_downloaded_without_anything_but_the_model(model_folder, mon
 
     monkeypatch.setattr("huggingface_hub.snapshot_download", download)
     assert PolarizedVAE.from_pretrained("someone/model").subspaces == ("semantics", "syntax")
-    assert sorted(asked["someone/model"]) == sorted(file.name for file in BUNDLED.iterdir())
+    assert set(asked["someone/model"]) == {"arrays.json", *(file.name for file in BUNDLED.iterdir())}
 
 
 @pytest.mark.parametrize("name", ["config.json", "model.safetensors", "tokenizer.json", "casing.json"])
 def test_a_truncated_or_missing_file_is_named(model_folder, tmp_path, name):
     file = shutil.copytree(model_folder, tmp_path / "model") / name
     file.write_bytes(file.read_bytes()[:-9])
-    with pytest.raises(InputError, match=f"{name}.* is missing, damaged"):
+    with pytest.raises(InputError, match=f"{name}.* is cut short, damaged"):
         PolarizedVAE.from_pretrained(file.parent)
     file.unlink()
     with pytest.raises(InputError, match=f"not a model: it has no {name}"):

@@ -3,7 +3,7 @@
 from polarized_vae.config import Config
 
 
-def model_card(config: Config, vocabulary_size: int) -> str:
+def model_card(config: Config, examples: str) -> str:
     rows = "\n".join(
         f"| {name} | {subspace.size} | {subspace.criterion} | {subspace.proximity} | {subspace.weight:g} |"
         for name, subspace in config.subspaces.items()
@@ -20,7 +20,7 @@ A variational autoencoder with a latent subspace for each respect in which examp
 |---|---|---|---|---|
 {rows}
 
-It knows {vocabulary_size:,} words, reads sentences of up to {config.text.max_words} and writes up to
-{config.decoder.max_words}. `config.json` holds every setting. The model repeats the habits and biases of
+It reads {examples}.
+`config.json` holds every setting. The model repeats the habits and biases of
 its training data: name that data and its licence here before you share it.
 """

@@ -1,25 +1,33 @@
-"""The model folder: configuration, weights, tokenizer and card. Nothing in it is pickled."""
+"""The model folder: configuration, weights, what reads the examples, and a card. Nothing in it is pickled."""
 
 import json
-import re
 import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from safetensors.torch import load_file, save
+from safetensors import safe_open
+from safetensors.torch import save
 
+from polarized_vae.arrays import ArrayCodec
 from polarized_vae.config import Config
 from polarized_vae.errors import InputError
 from polarized_vae.model.bank import BANK, Bank
 from polarized_vae.model.card import model_card
+from polarized_vae.model.hub import locate
+from polarized_vae.model.media import medium_of, medium_type
+from polarized_vae.model.medium import Codec
 from polarized_vae.model.network import Network
 from polarized_vae.text.lexicon import Lexicon
-from polarized_vae.text.vocabulary import Vocabulary
 
 FORMAT_VERSION = 1
 CONFIG, WEIGHTS, CARD = "config.json", "model.safetensors", "README.md"
-PARTS = (CONFIG, WEIGHTS, *Lexicon.FILES, BANK)  # of which a model has those that its configuration needs
+PARTS = (CONFIG, WEIGHTS, *Lexicon.FILES, *ArrayCodec.FILES, BANK)  # a model has those that it needs
 FILES = (*PARTS, CARD)
 BUNDLED = Path(__file__).parent / "english"
+
+_CHECKSUMS = "checksums"  # in the weights' metadata: of the files that were fitted together with them
 
 
 def refuse_to_replace(folder: Path, names: tuple[str, ...], mend: str) -> None:
@@ -29,27 +37,26 @@ def refuse_to_replace(folder: Path, names: tuple[str, ...], mend: str) -> None:
 
 
 def write_model(
-    folder: Path,
-    config: Config,
-    vocabulary: Vocabulary,
-    network: Network,
-    bank: Bank | None,
-    card: bytes | None,
+    folder: Path, config: Config, codec: Codec, network: Network, bank: Bank | None, card: bytes | None
 ) -> None:
     """Files are moved into place only when all are written, so a failure leaves the old ones whole."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as name:
             draft = Path(name)
-            weights = {key: value.cpu().contiguous() for key, value in network.state_dict().items()}
-            (draft / WEIGHTS).write_bytes(save(weights))
-            stored = {"format_version": FORMAT_VERSION, **config.model_dump(mode="json")}
-            (draft / CONFIG).write_text(json.dumps(stored, indent=2) + "\n")
-            (draft / CARD).write_bytes(card or model_card(config, len(vocabulary)).encode())
-            vocabulary.save(draft)
+            codec.save(draft)
             if bank:
                 bank.save(draft)
-            for file in draft.iterdir():
+            checksums = {file.name: _checksum(file) for file in sorted(draft.iterdir())}
+            weights = {key: value.cpu().contiguous() for key, value in network.state_dict().items()}
+            # `save_file` would make the file private to its owner, and not raise OSError on a full disk.
+            (draft / WEIGHTS).write_bytes(save(weights, {_CHECKSUMS: json.dumps(checksums)}))
+            stored = {"format_version": FORMAT_VERSION, **config.model_dump(mode="json")}
+            (draft / CONFIG).write_text(json.dumps(stored, indent=2) + "\n")
+            (draft / CARD).write_bytes(
+                card or model_card(config, medium_of(config, codec).describe()).encode()
+            )
+            for file in list(draft.iterdir()):
                 file.replace(folder / file.name)
     except OSError as error:
         raise InputError(
@@ -57,58 +64,61 @@ def write_model(
         ) from None
 
 
-def read_model(source: str | Path) -> tuple[Config, Vocabulary, Network, Bank | None, bytes | None]:
-    folder = _locate(source)
-    if missing := [name for name in (CONFIG, WEIGHTS, *Vocabulary.FILES) if not (folder / name).is_file()]:
-        raise InputError(
-            f"{source} is not a model: it has no {missing[0]}. Give a folder that `pvae train` wrote."
-        )
-    reading = CONFIG
-    try:
-        stored = json.loads((folder / CONFIG).read_bytes())
-        version = stored.pop("format_version")
-        if version > FORMAT_VERSION:
-            raise InputError(f"{source} has the newer format {version}. Upgrade polarized-vae to open it.")
-        config = Config.parse(stored)
-        kind = Lexicon if config.parsed else Vocabulary
-        reading = " or ".join(kind.FILES)
-        vocabulary = kind.load(folder)
-        reading = BANK
+def read_model(source: str | Path) -> tuple[Config, Codec, Network, Bank | None, bytes | None]:
+    """Refuses a folder that is newer than this version, or has a bad file, by that file's name."""
+    folder = locate(source, FILES)
+    with _reading(folder, CONFIG):
+        config = _read_config(folder / CONFIG)
+    with _reading(folder, WEIGHTS), safe_open(folder / WEIGHTS, "pt") as file:
+        checksums = dict(json.loads((file.metadata() or {}).get(_CHECKSUMS, "{}")))
+        weights = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118 (not a dict)
+    kind = medium_type(config).codec_type(config)
+    for name in (*kind.FILES, *[BANK] * bool(config.banked)):
+        with _reading(folder, name):
+            if name in checksums and checksums[name] != _checksum(folder / name):
+                raise _damaged(folder, name, f"from another model than its {WEIGHTS}")
+    with _reading(folder, *kind.FILES):
+        codec = kind.load(folder)
+    with _reading(folder, *[BANK] * bool(config.banked)):
         bank = Bank.load(folder) if config.banked else None
-        reading = WEIGHTS
-        network = Network(config, vocabulary)
-        network.load_state_dict(load_file(folder / WEIGHTS))
+    with _reading(folder, CONFIG):
+        network = Network(config, codec)
+    try:
+        network.load_state_dict(weights)
+    except RuntimeError as error:
+        raise _damaged(folder, WEIGHTS, f"from another model than its {CONFIG}") from error
+    return config, codec, network, bank, (folder / CARD).read_bytes() if (folder / CARD).is_file() else None
+
+
+def _read_config(file: Path) -> Config:
+    stored = json.loads(file.read_bytes())
+    if (version := stored.pop("format_version")) > FORMAT_VERSION:
+        raise InputError(f"{file} has the newer format {version}. Upgrade polarized-vae to open it.")
+    try:
+        return Config.parse(stored)
+    except InputError as error:
+        raise InputError(f"{file} cannot be used. {error}") from None
+
+
+@contextmanager
+def _reading(folder: Path, *names: str) -> Iterator[None]:
+    if missing := [name for name in names if not (folder / name).is_file()]:
+        raise InputError(
+            f"{folder} is not a model: it has no {missing[0]}. Give a folder that `pvae train` wrote."
+        )
+    try:
+        yield
     except InputError:
         raise
     except Exception as error:  # `tokenizers` raises nothing narrower
-        raise InputError(
-            f"{source} cannot be opened: its {reading} is missing, damaged or from another model. "
-            "Copy or train it again."
-        ) from error
-    return (
-        config,
-        vocabulary,
-        network,
-        bank,
-        (folder / CARD).read_bytes() if (folder / CARD).is_file() else None,
+        raise _damaged(folder, " or ".join(names), "from another model") from error
+
+
+def _damaged(folder: Path, name: str, foreign: str) -> InputError:
+    return InputError(
+        f"{folder} cannot be opened: its {name} is cut short, damaged or {foreign}. Copy or train it again."
     )
 
 
-def _locate(source: str | Path) -> Path:
-    path = Path(source).expanduser()
-    if path.is_dir():
-        return path
-    if path.exists():
-        raise InputError(f"{source} is a file. Give the model's folder.")
-    # `runs/typo` has the shape of a Hub id too, but not when there is a folder `runs`.
-    if isinstance(source, Path) or not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", source) or path.parent.is_dir():
-        raise InputError(f"There is no folder {source}. Give a folder that `pvae train` wrote, or a Hub id.")
-    from huggingface_hub import snapshot_download
-
-    try:
-        return Path(snapshot_download(source, allow_patterns=list(FILES)))
-    except Exception as error:  # the Hub's own errors, and those of whichever HTTP library it uses
-        raise InputError(
-            f"{source} is no folder here, and the Hugging Face Hub did not supply it "
-            f"({type(error).__name__}). Check the name and the connection."
-        ) from error
+def _checksum(file: Path) -> int:
+    return zlib.crc32(file.read_bytes())

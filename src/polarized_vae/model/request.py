@@ -1,14 +1,13 @@
 """Texts and their exemplars, checked and lined up: for each subspace, the example that gives it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from polarized_vae.errors import ExampleError, InputError
-from polarized_vae.model.inference import Texts, listed
-from polarized_vae.text.sequences import Sequences
+from polarized_vae.model.medium import Example, Examples, Medium
 
 _PART = 256  # inputs whose candidates are held at a time
 
@@ -19,27 +18,27 @@ Answer = TypeVar("Answer")
 class Request:
     """Blank texts are left out of `texts` and `inputs`."""
 
-    texts: dict[str, list[str]]
-    inputs: dict[str, Sequences]
+    texts: dict[str, list[Example]]
+    inputs: dict[str, Any]  # as the medium reads them
     filled: np.ndarray  # [texts given] whether each is not blank
 
     @classmethod
     def of(
         cls,
-        texts: Texts,
-        exemplars: Mapping[str, Texts],
+        texts: Examples,
+        exemplars: Mapping[str, Examples],
         subspaces: Sequence[str],
-        read: Callable[[Texts], Sequences],
+        medium: Medium,
     ) -> Self:
-        texts = listed(texts)
-        own = read(texts)
+        texts = medium.listed(texts)
+        own = medium.read(texts)
         rows = np.flatnonzero(own.lengths)
         written = {name: [texts[row] for row in rows] for name in subspaces}
         inputs = dict.fromkeys(subspaces, own.select(rows))
         for name, given in exemplars.items():
-            given = listed(given)
+            given = medium.listed(given)
             try:
-                theirs = read(given)
+                theirs = medium.read(given)
             except ExampleError as error:
                 raise ExampleError(error.index, f"has an exemplar for '{name}' that {error.fault}") from None
             if len(given) not in (1, len(texts)):

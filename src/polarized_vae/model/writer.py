@@ -3,19 +3,21 @@
 import logging
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from polarized_vae.config import Decoding
-from polarized_vae.model.network import Network
 from polarized_vae.text.copy_decoder import CopyDecoder
 from polarized_vae.text.decoding import beam_search, generate
 from polarized_vae.text.sequences import Sequences
 from polarized_vae.text.spelling import spell
 from polarized_vae.text.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from polarized_vae.model.network import Network
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +33,7 @@ Speller = Callable[[list[int]], str]
 class Writer:
     """`sources` are the examples that a copying decoder takes words from: one for each code, or None."""
 
-    def __init__(self, network: Network, vocabulary: Vocabulary, max_words: int) -> None:
+    def __init__(self, network: "Network", vocabulary: Vocabulary, max_words: int) -> None:
         self._decoder, self._vocabulary, self._limit = network.decoder, vocabulary, max_words
         self._device = next(network.parameters()).device
 

@@ -1,9 +1,10 @@
-"""A corpus made ready for training: split, tokenized and mined."""
+"""A corpus made ready for training: split, read and mined."""
 
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -14,11 +15,10 @@ from polarized_vae.criteria.groups import group_ids
 from polarized_vae.data import Corpus
 from polarized_vae.errors import InputError
 from polarized_vae.model.bank import Bank
-from polarized_vae.text.lexicon import Lexicon
+from polarized_vae.model.media import medium_of, medium_type
+from polarized_vae.model.medium import Codec
 from polarized_vae.text.outlines import outlines
 from polarized_vae.text.sequences import Sequences
-from polarized_vae.text.vocabulary import Vocabulary
-from polarized_vae.text.words import too_long
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ HELD_OUT_SHARE = 0.05
 @dataclass(frozen=True)
 class Split:
     corpus: Corpus
-    inputs: Sequences
+    inputs: Any  # as the medium reads them
     relations: dict[str, Relation]  # by subspace
 
     def __len__(self) -> int:
@@ -50,10 +50,15 @@ class Split:
 
 @dataclass(frozen=True)
 class Dataset:
-    vocabulary: Vocabulary
+    codec: Codec
     train: Split
     dev: Split
     bank: Bank | None = None
+
+    @property
+    def vocabulary(self) -> Any:
+        """The codec of a dataset of text."""
+        return self.codec
 
     def fingerprint(self) -> str:
         mined = [relation.positives.indices for relation in self.train.relations.values()]
@@ -67,6 +72,8 @@ def prepare(corpus: Corpus, dev: Corpus | None, excluded: Sequence[str], config:
 def tokenized(corpus: Corpus, dev: Corpus | None, excluded: Sequence[str], config: Config) -> Dataset:
     """The two splits, not yet mined. Without `dev`, some of `corpus` is held out."""
     logger.info("Read %s examples and %s pairs.", f"{len(corpus):,}", f"{len(corpus.pairs):,}")
+    for part in (corpus, dev):
+        _require_medium(part, config)
     if dev is not None:
         corpus = _leave_out(corpus, dev.examples, "are in the dev data")
     if excluded:
@@ -76,12 +83,15 @@ def tokenized(corpus: Corpus, dev: Corpus | None, excluded: Sequence[str], confi
         corpus = _leave_out(corpus, dev.examples, "are held out as dev data, since none was given")
     _require(corpus, FEWEST_EXAMPLES, "training")
 
-    corpus, dev = _within_limit(corpus, config, "training"), _within_limit(dev, config, "dev")
-    vocabulary = (Lexicon if config.parsed else Vocabulary).fit(corpus.examples, config.text)
-    train, held_out = (Split(part, vocabulary.encode_corpus(part.examples), {}) for part in (corpus, dev))
-    logger.info("Training on %s examples, with %s words known.", f"{len(train):,}", f"{len(vocabulary):,}")
+    kind = medium_type(config)
+    corpus, dev = kind.usable(corpus, config, "training"), kind.usable(dev, config, "dev")
+    _require(corpus, FEWEST_EXAMPLES, "training")
+    _require(dev, 1, "dev")
+    medium = medium_of(config, kind.fit(corpus, config))
+    train, held_out = (Split(part, medium.read_corpus(part), {}) for part in (corpus, dev))
+    logger.info("Training on %s examples: %s.", f"{len(train):,}", medium.describe())
     bank = Bank.gather(corpus.examples, train.inputs) if config.banked else None
-    return Dataset(vocabulary, train, held_out, bank)
+    return Dataset(medium.codec, train, held_out, bank)
 
 
 def with_relations(dataset: Dataset, config: Config) -> Dataset:
@@ -113,18 +123,13 @@ def _held_out(corpus: Corpus, config: Config) -> np.ndarray:
     return np.concatenate([corpus.pairs.left[pairs], corpus.pairs.right[pairs], singles])
 
 
-def _within_limit(corpus: Corpus, config: Config, role: str) -> Corpus:
-    limit = config.text.max_words
-    fits = np.array([bool(text.strip()) and not too_long(text, limit) for text in corpus.examples], bool)
-    if not fits.all():
-        logger.warning(
-            "Left out %s %s examples that do not have 1 to %d words, such as '%.60s…'. "
-            "Split them into sentences, or raise text.max_words.",
-            *(f"{np.sum(~fits):,}", role, limit, corpus.examples[fits.argmin()]),
+def _require_medium(corpus: Corpus | None, config: Config) -> None:
+    """Bare arrays look like vectors, but may be images or sound."""
+    if corpus and corpus.medium != config.medium and (corpus.medium != "vectors" or config.medium == "text"):
+        mend = "a recipe for text" if corpus.medium == "text" else f"the recipe '{corpus.medium}'"
+        raise InputError(
+            f"The data holds {corpus.medium}, and the settings are for {config.medium}. Use {mend}."
         )
-        corpus = corpus.select(np.flatnonzero(fits))
-    _require(corpus, FEWEST_EXAMPLES if role == "training" else 1, role)
-    return corpus
 
 
 def _require(corpus: Corpus, least: int, role: str) -> None:

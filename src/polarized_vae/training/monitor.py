@@ -3,8 +3,6 @@
 import logging
 from typing import Any
 
-import numpy as np
-
 from polarized_vae.config import Decoding
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.training.dataset import Split
@@ -12,16 +10,14 @@ from polarized_vae.training.dataset import Split
 logger = logging.getLogger(__name__)
 
 COLLAPSED_KL = 0.2  # nats
-_SHOWN_PAIRS, _SHOWN_WORDS = 2, 14
+_SHOWN_PAIRS = 2
 
 
 class Monitor:
     def __init__(self, model: PolarizedVAE, dev: Split) -> None:
         self._model = model
         self._warned: set[str] = set()
-        order = np.random.default_rng(0).permutation(len(dev))
-        short_first = order[np.argsort(dev.inputs.lengths[order] > _SHOWN_WORDS, kind="stable")]
-        shown = [dev.corpus.examples[index] for index in np.resize(short_first, 2 * _SHOWN_PAIRS)]
+        shown = model._medium.shown(dev.corpus, dev.inputs, 2 * _SHOWN_PAIRS)
         self._texts, self._exemplars = shown[::2], shown[1::2]
 
     def report(self, metrics: dict[str, Any], steps: int) -> None:
@@ -63,7 +59,7 @@ class Monitor:
         self._warned.add(name)
         logger.warning(
             "The subspace '%s' has collapsed (KL %.2f, %d active units), so swapping it will change nothing. "
-            "If it stays so, lower subspaces.%s.kl_weight, or raise training.kl_anneal_steps or "
-            "decoder.word_dropout.",
+            "If it stays so, lower subspaces.%s.kl_weight, or raise training.kl_anneal_steps "
+            "or, for text, decoder.word_dropout.",
             *(name, scores["kl"], scores["active_units"], name),
         )

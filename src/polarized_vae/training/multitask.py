@@ -1,6 +1,7 @@
 """Losses that make one subspace's code predict something alone (Chen et al. 2019, Bao et al. 2019)."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import torch
@@ -74,9 +75,9 @@ TASKS = {"bag_of_words": BagOfWords, "word_position": WordPosition, "tree": Tree
 class Multitask(nn.ModuleDict):
     """One subspace's tasks, weighted and summed. They serve training only, and stay out of the model."""
 
-    def __init__(self, config: MultitaskConfig, code_size: int, vocabulary_size: int) -> None:
+    def __init__(self, config: MultitaskConfig, code_size: int, decoder: Any) -> None:
         weights = {name: weight for name, weight in config.model_dump().items() if weight}
-        super().__init__({name: TASKS[name](code_size, vocabulary_size) for name in weights})
+        super().__init__({name: TASKS[name](code_size, len(decoder.output.bias)) for name in weights})
         self.weights = weights
 
     def forward(self, codes: Tensor, sentences: Sequences, rng: np.random.Generator) -> Tensor | int:

@@ -30,7 +30,7 @@ class Objective(nn.Module):
             Multitask(
                 subspace.config.multitask if multitask else MultitaskConfig(),
                 subspace.config.size,
-                len(network.decoder.output.bias),
+                network.decoder,
             )
             for subspace in network.by_name.values()
         )

@@ -1,0 +1,74 @@
+"""Vectors of one length, standardised number by number."""
+
+import io
+from collections import Counter
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from polarized_vae.arrays.codec import ArrayCodec, Layout, read_each
+from polarized_vae.arrays.sources import Example, Opened, Unreadable, require_finite
+from polarized_vae.config import Config
+
+MAX_LENGTH = 65_536
+_LARGEST = float(np.finfo(np.float32).max)
+# A number that hardly varies in the sample may vary elsewhere, and must not then drown the others.
+_LEAST_SCALE = 0.01  # of the median scale
+
+
+class VectorLayout(Layout):
+    length: Annotated[int, Field(ge=1, le=MAX_LENGTH)]
+
+
+class VectorCodec(ArrayCodec[VectorLayout]):
+    suffix, layout_type, stored_as = ".npy", VectorLayout, np.float32
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (self.layout.length,)
+
+    def describe(self) -> str:
+        return f"vectors of {self.layout.length:,} numbers"
+
+    def is_one(self, array: np.ndarray) -> bool:
+        return array.ndim == 1
+
+    def to_bytes(self, output: np.ndarray) -> bytes:
+        np.save(file := io.BytesIO(), output, allow_pickle=False)
+        return file.getvalue()
+
+    @classmethod
+    def _lay_out(cls, examples: Sequence[Example], config: Config) -> VectorLayout:
+        lengths = Counter(len(vector) for _, vector in read_each(examples, _vector))
+        return VectorLayout(length=lengths.most_common(1)[0][0])
+
+    def _features(self, source: Opened, name: str) -> np.ndarray:
+        vector = _vector(source, name)
+        if vector.shape != self.shape:
+            raise Unreadable(f"has {len(vector):,} numbers. Give {self.describe()}.")
+        return vector
+
+    def _output(self, features: np.ndarray) -> np.ndarray:
+        return features.astype(np.float32)
+
+    def _scale(self, variances: np.ndarray) -> np.ndarray:
+        scales = np.sqrt(variances)
+        usual = np.median(scales[scales > 0]) if scales.any() else 1.0
+        return np.where(scales > 0, np.maximum(scales, _LEAST_SCALE * usual), usual)
+
+
+def _vector(source: Opened, name: str) -> np.ndarray:
+    if not isinstance(source, np.ndarray):
+        raise Unreadable(
+            "is not a vector. Give a .npy file, or a row of one or of a Parquet file as FILE#ROW."
+        )
+    if source.shape[:-1] not in ((), (1,)):
+        raise Unreadable(f"has the shape {source.shape}, not one vector's. Name a row as FILE#ROW, from 0.")
+    if source.size > MAX_LENGTH:
+        raise Unreadable(f"has {source.size:,} numbers, and the limit is {MAX_LENGTH:,}. Reduce it first.")
+    vector = require_finite(source.astype(float).ravel())
+    if np.abs(vector).max() > _LARGEST:
+        raise Unreadable("holds a number too large for float32. Scale it down.")
+    return vector

@@ -1,0 +1,20 @@
+# The default for audio. docs/media.md says what to change, and when.
+medium: audio
+subspaces:
+  rest:
+    size: 16
+    encoder: {kind: conv, embedding_size: 32, hidden_size: 128}
+    weight: 20
+    kl_weight: 0.1
+    negatives_from: nearest
+    margin: 0.5
+    from_positive: 0.9
+decoder: {kind: conv, embedding_size: 48, hidden_size: 256, dropout: 0}
+training:
+  epochs: 20
+  min_steps: 3000
+  batch_size: 64
+  learning_rate: 0.002
+  final_learning_rate: 0.00005
+  kl_anneal_steps: 300
+  precision: fp32
