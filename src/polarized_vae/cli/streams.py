@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from polarized_vae.cli.options import UTF8
 from polarized_vae.errors import ExampleError, InputError, require_unicode
-from polarized_vae.streaming import CHUNK, in_chunks
+from polarized_vae.progress import console
+from polarized_vae.streaming import CHUNK, despite_faults, in_chunks
 
 if TYPE_CHECKING:
     from polarized_vae.data import Row
@@ -17,9 +18,14 @@ Out = TypeVar("Out")
 
 
 def input_rows(
-    arguments: list[str] | None, path: Path | None, encoding: str = UTF8, optional: Sequence[str] = ()
-) -> Iterator["Row"]:
-    """Rows with a `text`, from the arguments, else from the file, else from standard input."""
+    arguments: list[str] | None,
+    path: Path | None,
+    encoding: str = UTF8,
+    optional: Sequence[str] = (),
+    text_column: str | None = None,
+    paths: bool = False,
+) -> Iterable["Row"]:
+    """Rows for `answer_rows`, broken ones too: from the arguments, else the file, else standard input."""
     from polarized_vae.data import Row, read_rows
 
     if arguments and path:
@@ -27,12 +33,23 @@ def input_rows(
     if arguments:
         for index, text in enumerate(arguments):
             require_unicode(text, index)
-        return (Row(number, {"text": text}) for number, text in enumerate(arguments, 1))
-    return read_rows(path, ["text"], optional=optional, encoding=encoding)
+        return [Row(number, {"text": text}) for number, text in enumerate(arguments, 1)]
+    return read_rows(
+        path,
+        ["text"],
+        optional=optional,
+        text_column=text_column,
+        paths=paths,
+        keep_broken=True,
+        encoding=encoding,
+    )
 
 
 def input_texts(arguments: list[str] | None, path: Path | None, encoding: str = UTF8) -> Iterator[str]:
-    return (row.values["text"] for row in input_rows(arguments, path, encoding))
+    for row in input_rows(arguments, path, encoding):
+        if row.fault:
+            raise InputError(f"Line {row.line}: {row.fault}")
+        yield row.values["text"]
 
 
 def typed_live(arguments: list[str] | None, path: Path | None) -> bool:
@@ -40,17 +57,41 @@ def typed_live(arguments: list[str] | None, path: Path | None) -> bool:
 
 
 def answer_rows(
-    work: Callable[[list["Row"]], Iterable[Out]], rows: Iterable["Row"], live: bool = False
+    work: Callable[[list["Row"]], Iterable[Out]],
+    rows: Iterable["Row"],
+    live: bool = False,
+    as_json: bool = False,
 ) -> Iterator[Out]:
-    """Streams `rows` through `work`, one at a time if a person is typing them. A fault names its line."""
+    """The results of `work` for the good rows, one at a time if a person is typing them.
 
-    def naming_lines(chunk: list["Row"]) -> Iterable[Out]:
-        try:
-            return work(chunk)
-        except ExampleError as error:
-            raise InputError(f"Line {chunk[error.index].line} {error.fault}") from None
+    A bad row is reported, and a line is printed in its place, so the caller prints each result as it comes.
+    After the last row, an `InputError` counts the bad ones.
+    """
 
-    return in_chunks(naming_lines, rows, 1 if live else CHUNK)
+    def answers(chunk: list["Row"]) -> Iterator[tuple["Row", Out | InputError]]:
+        results = iter(despite_faults(work, [row for row in chunk if not row.fault]))
+        for row in chunk:
+            result = InputError(f"Line {row.line}: {row.fault}") if row.fault else next(results)
+            if isinstance(result, ExampleError):
+                result = InputError(f"Line {row.line} {result.fault}")
+            yield row, result
+
+    count, bad, first_bad = 0, 0, 0
+    for row, result in in_chunks(answers, rows, 1 if live else CHUNK):
+        count += 1
+        if not isinstance(result, InputError):
+            yield result
+            continue
+        if isinstance(rows, list) and len(rows) == 1:  # one argument is no batch
+            raise result
+        bad, first_bad = bad + 1, first_bad or row.line
+        console.print(f"Error: {result}", style="red")
+        print(json.dumps({"error": str(result), "line": row.line}) if as_json else "")
+    if bad:
+        raise InputError(
+            f"{bad:,} of {count:,} inputs could not be done, the first on line {first_bad}. "
+            "Each keeps its place in the output."
+        )
 
 
 def print_json(value: Any) -> None:

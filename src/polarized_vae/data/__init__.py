@@ -3,18 +3,25 @@
 from polarized_vae.data.corpus import Corpus, Pairs
 from polarized_vae.data.grammar import GrammarCorpus, Transfer, grammar_corpus
 from polarized_vae.data.numbers import number
-from polarized_vae.data.reading import read_corpus, read_sentences
-from polarized_vae.data.rows import Row, read_rows
+from polarized_vae.data.rows import read_rows
+from polarized_vae.data.sources import Source, corpus_from, held_out_from, sentences_from
+from polarized_vae.data.table import Row
+from polarized_vae.data.vectors import read_vectors
+
+read_corpus, read_sentences = corpus_from, sentences_from
 
 __all__ = [
     "Corpus",
     "GrammarCorpus",
     "Pairs",
     "Row",
+    "Source",
     "Transfer",
+    "corpus_from",
     "grammar_corpus",
+    "held_out_from",
     "number",
-    "read_corpus",
     "read_rows",
-    "read_sentences",
+    "read_vectors",
+    "sentences_from",
 ]

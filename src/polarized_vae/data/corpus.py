@@ -60,7 +60,7 @@ class Corpus:
         return Corpus(examples, _rows_of(self.columns, kept), pairs, self.medium, arrays)
 
     def without(self, others: Iterable[str]) -> "Corpus":
-        """The examples that equal none of `others`. Texts match whatever their case, spacing and final stop."""
+        """The examples that equal none of `others`. Texts match in any case, spacing and final stop."""
         form = _plain_form if self.medium == "text" else str
         unwanted = set(map(form, others))
         if not unwanted:

@@ -2,50 +2,96 @@
 
 import gzip
 import io
+import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from polarized_vae.data.limits import MAX_LINE_LENGTH, TOO_LONG, packed_too_tightly, unpacked_limit
 from polarized_vae.errors import InputError
 
 DEFAULT_ENCODING = "utf-8-sig"
-MAX_LINE_LENGTH = 100_000  # characters
+STANDARD_INPUT = Path("-")
+_ENCODING_MEND = "Save the file as UTF-8, or name its encoding with --encoding, such as cp1252 or utf-16."
+_UNDECODED = re.compile("[\ud800-\udfff]")
+_NUL = "it holds a NUL character. Delete it or, if the file is UTF-16, say so with --encoding."
 
 
-def source_name(path: Path | None) -> str:
-    return "Standard input" if path is None else str(path)
+class BadLine(str):
+    """A line that spoils its row. It keeps its place, and what of it was readable."""
+
+    fault: str
+
+    @classmethod
+    def of(cls, text: str, fault: str) -> "BadLine":
+        line = cls(text)
+        line.fault = fault
+        return line
 
 
-def broken_line(name: str, line: int, problem: str) -> InputError:
-    return InputError(f"{name}, line {line}: {problem}")
+def source_name(path: Path) -> str:
+    return "Standard input" if path == STANDARD_INPUT else str(path)
 
 
-def read_lines(path: Path | None, encoding: str) -> Iterator[str]:
-    """The lines of a file, or of standard input if `path` is None, with "\\n" for any kind of line end."""
+def broken_line(name: str, line: int, fault: str) -> InputError:
+    return InputError(f"{name}, line {line}: {fault}")
+
+
+def read_lines(path: Path, encoding: str) -> Iterator[str]:
+    """The lines of a file, with "\\n" for any kind of line end. Refuses the first that is bad."""
+    for number, line in enumerate(whole_lines(read_pieces(path, encoding), encoding), start=1):
+        if isinstance(line, BadLine):
+            raise broken_line(source_name(path), number, line.fault)
+        yield line
+
+
+def whole_lines(pieces: Iterator[str], encoding: str) -> Iterator[str]:
+    for line in pieces:
+        if _is_cut(line):
+            yield BadLine.of("…\n", f"{TOO_LONG} Put each example on its own line.")
+            while _is_cut(next(pieces, "")):
+                pass
+        elif fault := encoding_fault(line, encoding):
+            yield BadLine.of(_UNDECODED.sub("?", line), fault)
+        else:
+            yield line.removeprefix("\ufeff")  # joined files have byte-order marks past line 1
+
+
+def encoding_fault(text: str, encoding: str) -> str:
+    if not text.isascii() and _UNDECODED.search(text):
+        return f"not {encoding.removesuffix('-sig')} text. {_ENCODING_MEND}"
+    return _NUL if "\0" in text else ""
+
+
+def read_pieces(path: Path, encoding: str) -> Iterator[str]:
+    """Lines, with those over the limit in several pieces, and with undecodable bytes as lone surrogates."""
     name = source_name(path)
     try:
-        with ExitStack() as stack:
+        with naming_file(path), ExitStack() as stack:
             stream = _open(path, encoding, stack)
-            for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_LENGTH + 1), ""), start=1):
-                if "\0" in line:
-                    mend = "Delete it or, if the file is UTF-16, say so with --encoding."
-                    raise broken_line(name, number, f"it holds a NUL character. {mend}")
-                if len(line) > MAX_LINE_LENGTH and not line.endswith("\n"):
-                    limit = (
-                        f"over the limit of {MAX_LINE_LENGTH:,} characters. Put each example on its own line."
-                    )
-                    raise broken_line(name, number, limit)
-                yield line.removeprefix("\ufeff")  # joined files have byte-order marks past line 1
+            room = unpacked_limit(path) if _is_packed(path) else sys.maxsize
+            for count, piece in enumerate(iter(lambda: stream.readline(MAX_LINE_LENGTH + 1), "")):
+                room -= len(piece)
+                if room < 0:
+                    raise packed_too_tightly(path)
+                if not count and ("\0" in piece or piece.startswith(("\udcff\udcfe", "\udcfe\udcff"))):
+                    raise UnicodeError  # UTF-16, or no text at all: not one line would be right
+                yield piece
     except UnicodeError:
-        raise InputError(
-            f"{name} is not {encoding.removesuffix('-sig')} text. Save it as UTF-8, or name its encoding "
-            "with --encoding, such as cp1252 or utf-16."
-        ) from None
+        raise InputError(f"{name} is not {encoding.removesuffix('-sig')} text. {_ENCODING_MEND}") from None
     except LookupError:
         raise InputError(f"Unknown encoding '{encoding}'. Give --encoding a name such as cp1252.") from None
+
+
+@contextmanager
+def naming_file(path: Path) -> Iterator[None]:
+    """Turns a failure to open or unpack the file into an error that names it."""
+    name = source_name(path)
+    try:
+        yield
     except FileNotFoundError:
         raise InputError(f"{name} does not exist. Check the path.") from None
     except IsADirectoryError:
@@ -53,14 +99,22 @@ def read_lines(path: Path | None, encoding: str) -> Iterator[str]:
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{name} is not a whole gzip file ({error}). Fetch or compress it again.") from None
     except OSError as error:
-        raise InputError(f"{name} cannot be read: {error.strerror}.") from None
+        raise InputError(f"{name} cannot be read: {error.strerror or error}.") from None
 
 
-def _open(path: Path | None, encoding: str, stack: ExitStack) -> TextIO:
-    if path is None:
-        stream = io.TextIOWrapper(sys.stdin.buffer, encoding=encoding)
+def _is_cut(piece: str) -> bool:
+    return len(piece) > MAX_LINE_LENGTH and not piece.endswith("\n")
+
+
+def _is_packed(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def _open(path: Path, encoding: str, stack: ExitStack) -> TextIO:
+    if path == STANDARD_INPUT:
+        stream = io.TextIOWrapper(sys.stdin.buffer, encoding=encoding, errors="surrogateescape")
         stack.callback(stream.detach)  # or it would close standard input
         return stream
-    if path.suffix.lower() == ".gz":
-        return stack.enter_context(gzip.open(path, "rt", encoding=encoding))
-    return stack.enter_context(path.open(encoding=encoding))
+    if _is_packed(path):
+        return stack.enter_context(gzip.open(path, "rt", encoding=encoding, errors="surrogateescape"))
+    return stack.enter_context(path.open(encoding=encoding, errors="surrogateescape"))

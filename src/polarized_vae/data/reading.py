@@ -1,114 +1,101 @@
-"""Training files to a corpus: which columns hold examples, pairs and trees."""
+"""Tables to a corpus of examples and pairs."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+
+import numpy as np
 
 from polarized_vae.data.builder import CorpusBuilder
+from polarized_vae.data.columns import KNOWN_NAMES, PATH_COLUMNS, example_columns, holds_paths
 from polarized_vae.data.corpus import Corpus
-from polarized_vae.data.formats import open_table
-from polarized_vae.data.lines import DEFAULT_ENCODING
-from polarized_vae.data.table import TEXT, Row, Table, column_key, empty_file
-from polarized_vae.errors import InputError
+from polarized_vae.data.media import KNOWN_FILES, medium_of, resolved
+from polarized_vae.data.table import Asked, Row, Table, empty_file, fault_of
 
 logger = logging.getLogger(__name__)
 
-_TEXT_COLUMNS = (
-    ("sentence1", "sentence2"),
-    ("sentence_1", "sentence_2"),
-    ("premise", "hypothesis"),
-    ("sentence_a", "sentence_b"),
-    (TEXT,),
-    ("sentence",),
-)
 _LABEL_COLUMNS = ("gold_label", "entailment_label", "label")
 _NO_LABEL = ("-", "")  # SNLI writes "-" where its annotators had no majority
-_TRANSFER_COLUMNS = ("syntax", "semantics", "reference")
 
 
-def read_corpus(
-    paths: Sequence[Path], *, text_column: str | None = None, encoding: str = DEFAULT_ENCODING
-) -> Corpus:
-    """The distinct examples of all the files, with their other columns and their labelled pairs.
+class Reading:
+    """Gathers any number of tables, which must be of one medium."""
 
-    Refuses a file that is missing, empty, in another encoding or without a text column, and a broken row.
-    """
-    if not paths:
-        raise InputError("No data was given. Name at least one file.")
-    corpus = CorpusBuilder()
-    for path in paths:
-        table = _open(path, text_column, encoding)
-        columns = _text_columns(table, text_column)
-        if len(columns) == 2:
-            _add_pairs(corpus, table, columns)
-        else:
-            for row, (text,) in _rows_with_text(table, columns):
-                corpus.add(text, {name: value for name, value in row.values.items() if name != columns[0]})
-    return corpus.build()
+    def __init__(self, asked: Asked) -> None:
+        self._asked = asked
+        self._corpus = CorpusBuilder()
+        self._arrays: dict[str, np.ndarray] = {}
+        self._medium: str | None = None
+        self.beside: dict[str, None] = {}  # exemplars and references: the cells of `asked.others`
+
+    def corpus(self, tables: Iterable[Table], strict: bool = True) -> Corpus:
+        """Unless `strict`, a table that lacks the text column is read as if none had been named."""
+        for table in tables:
+            has_column = strict or self._asked.text_key in table.columns
+            self._add(table, self._asked if has_column else self._asked._replace(text_column=None))
+        return self._corpus.build(self._medium or "text", self._arrays)
+
+    def _add(self, table: Table, asked: Asked) -> None:
+        columns = example_columns(table, asked)
+        are_paths = holds_paths(table, columns[0])
+        known = [key for key in table.columns if key in KNOWN_NAMES and (key in PATH_COLUMNS) == are_paths]
+        others = [key for key in table.columns if _stem(key) in asked.others] + known if asked.others else []
+        for row, examples in _rows_with_examples(table, columns):
+            beside = [row.values.get(key, "") for key in others]
+            if are_paths and not table.arrays:
+                examples = [resolved(name, table.folder) for name in examples]
+                beside = [resolved(name, table.folder) for name in beside]
+            for example in filter(None, examples):
+                self._check_medium(table, row, example, are_paths)
+            self.beside.update(dict.fromkeys(filter(None, beside)))
+            if len(columns) == 2:
+                self._add_pair(row, dict(zip(columns, examples, strict=True)))
+            else:
+                self._corpus.add(examples[0], {k: v for k, v in row.values.items() if k != columns[0]})
+        self._arrays |= table.arrays
+
+    def _check_medium(self, table: Table, row: Row, example: str, is_path: bool) -> None:
+        medium = medium_of(example) if is_path else "text"
+        if example in table.arrays:
+            medium = "vectors" if table.arrays[example].ndim == 1 else "images"
+        if medium is None:
+            mend = f"Name the column of text with --text-column, or list files that end in: {KNOWN_FILES}."
+            raise table.broken(row.line, f"'{example[-80:]}' is not a kind of file that can be read. {mend}")
+        if medium != (self._medium or medium):
+            mend = "A model is of one medium: give them apart."
+            raise table.broken(row.line, f"it gives {medium}, after {self._medium}. {mend}")
+        self._medium = medium
+
+    def _add_pair(self, row: Row, examples: dict[str, str]) -> None:
+        indices = []
+        for column, example in examples.items():
+            if example:
+                tree = row.values.get(f"{column}_parse")
+                indices.append(self._corpus.add(example, {"tree": tree} if tree else {}))
+        label = next((row.values[key].lower() for key in _LABEL_COLUMNS if key in row.values), None)
+        if len(indices) == 2 and label not in _NO_LABEL:
+            values = {k: v for k, v in row.values.items() if k not in examples and not k.endswith("_parse")}
+            self._corpus.add_pair(indices[0], indices[1], label or "", values)
 
 
-def read_sentences(
-    paths: Sequence[Path], *, text_column: str | None = None, encoding: str = DEFAULT_ENCODING
-) -> list[str]:
-    """Every distinct sentence of the files, with the exemplars and references of a file of transfers.
-
-    These files may be laid out unlike the training data, so they need not have `text_column`.
-    """
-    sentences: dict[str, None] = {}
-    for path in paths:
-        table = _open(path, text_column, encoding)
-        has_named_column = column_key(text_column or "") in table.columns
-        columns = _text_columns(table, text_column if has_named_column else None)
-        others = (*(name for names in _TEXT_COLUMNS for name in names), *_TRANSFER_COLUMNS)
-        columns += tuple(name for name in others if name in table.columns and name not in columns)
-        for _, texts in _rows_with_text(table, columns):
-            sentences.update(dict.fromkeys(filter(None, texts)))
-    return list(sentences)
+def _stem(key: str) -> str:
+    """`reference_2` is a `reference`."""
+    return key.rstrip("0123456789").rstrip("_")
 
 
-def _open(path: Path, text_column: str | None, encoding: str) -> Table:
-    expected = {name for names in _TEXT_COLUMNS for name in names}
-    return open_table(Path(path), expected | {column_key(text_column or TEXT)}, encoding)
-
-
-def _text_columns(table: Table, text_column: str | None) -> tuple[str, ...]:
-    if text_column and not table.plain:
-        if column_key(text_column) not in table.columns:
-            raise table.missing(text_column, "Give one of them to --text-column.")
-        return (column_key(text_column),)
-    for names in _TEXT_COLUMNS:
-        if all(name in table.columns for name in names):
-            return names
-    raise table.missing(TEXT, "Name the one to read with --text-column, or add a header if there is none.")
-
-
-def _rows_with_text(table: Table, columns: tuple[str, ...]) -> Iterator[tuple[Row, list[str]]]:
+def _rows_with_examples(table: Table, columns: tuple[str, ...]) -> Iterator[tuple[Row, list[str]]]:
     found, incomplete, first_incomplete = False, 0, 0
     for row in table.rows:
-        texts = [table.cell(row, column) for column in columns]
-        if not all(texts) and any(row.values.values()):
+        if fault := fault_of(row, columns):
+            raise table.broken(row.line, fault)
+        examples = [row.values.get(column, "") for column in columns]
+        if not all(examples) and any(row.values.values()):
             incomplete += 1
             first_incomplete = first_incomplete or row.line
-        if any(texts):
+        if any(examples):
             found = True
-            yield row, texts
+            yield row, examples
     if not found:
         raise empty_file(f"Column '{columns[0]}' of {table.name}" if incomplete else table.name)
     if incomplete:
-        message = "%s: skipped the blank text in %d of its rows, first on line %d."
-        logger.warning(message, table.name, incomplete, first_incomplete)
-
-
-def _add_pairs(corpus: CorpusBuilder, table: Table, columns: tuple[str, ...]) -> None:
-    label_column = next((name for name in _LABEL_COLUMNS if name in table.columns), None)
-    if not label_column:
-        logger.warning("%s has no column gold_label, so it gives sentences but no pairs.", table.name)
-    for row, texts in _rows_with_text(table, columns):
-        indices = []
-        for column, text in zip(columns, texts, strict=True):
-            if text:
-                tree = row.values.get(f"{column}_parse")
-                indices.append(corpus.add(text, {"tree": tree} if tree else {}))
-        label = table.cell(row, label_column).lower() if label_column else ""
-        if len(indices) == 2 and label not in _NO_LABEL:
-            corpus.add_pair(indices[0], indices[1], label)
+        message = "%s: skipped the blank text in %d of its rows, first on %s %d."
+        logger.warning(message, table.name, incomplete, table.unit, first_incomplete)

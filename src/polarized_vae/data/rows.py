@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from polarized_vae.data.formats import open_table
-from polarized_vae.data.lines import DEFAULT_ENCODING
-from polarized_vae.data.table import Row, column_key, empty_file
+from polarized_vae.data.columns import example_columns
+from polarized_vae.data.formats import open_lines, open_table
+from polarized_vae.data.lines import DEFAULT_ENCODING, STANDARD_INPUT
+from polarized_vae.data.media import resolved
+from polarized_vae.data.table import PATH, TEXT, Asked, Row, Table, column_key, empty_file, fault_of
+from polarized_vae.errors import InputError
 
-__all__ = ["Row", "read_rows"]
+STEERING = "to:"
 
 
 def read_rows(
@@ -15,25 +18,71 @@ def read_rows(
     columns: Sequence[str],
     *,
     optional: Sequence[str] = (),
+    text_column: str | None = None,
+    paths: bool = False,
+    keep_broken: bool = False,
     encoding: str = DEFAULT_ENCODING,
 ) -> Iterator[Row]:
-    """Each row's values in `columns`, and in those of `optional` that the file has.
+    """Each row's values in `columns`, and in those of `optional` that the file has. Blank rows are kept.
 
-    A `path` of None is standard input. That and a plain-text file have the single column `text`.
-    Blank rows are kept, with empty values. Refuses a file with no rows or without one of `columns`.
+    The column `text` stands for the examples, whatever the file calls them. With `paths` they are files:
+    all values but those of `to:` columns are then resolved against the table's folder. A `path` of "-" is
+    standard input, and None is standard input taken as an example a line.
+
+    Refuses a file with no rows, without one of `columns`, or with a `to:` column that is not asked for. Also
+    refuses a broken row, unless `keep_broken` asks for it as a row with a `fault` and no values.
     """
     keys = {name: column_key(name) for name in (*columns, *optional)}
-    table = open_table(path, set(keys.values()), encoding)
-    for name in columns:
-        if keys[name] not in table.columns:
-            raise table.missing(name, "Add it, or name it in the header.")
+    asked = Asked(text_column, encoding, tuple(key for key in keys.values() if key != TEXT))
+    table = open_lines(STANDARD_INPUT, encoding) if path is None else open_table(path, asked)
+    if TEXT in keys:
+        keys[TEXT] = _example_column(table, asked, paths)
+    _check_columns(table, {name: keys[name] for name in columns}, asked.others)
     present = {name: key for name, key in keys.items() if key in table.columns}
+    present = {name: key for name, key in present.items() if name == TEXT or key != keys.get(TEXT)}
+    files = [name for name in present if paths and not name.startswith(STEERING)]
+    required = [keys[name] for name in columns]
     row = None
     for row in table.rows:
-        values = {
-            name: table.cell(row, key) if name in columns else row.values.get(key, "")
-            for name, key in present.items()
-        }
-        yield Row(row.line, values)
+        late = [key for key in row.values if key not in table.columns and _is_input(key, asked)]
+        fault = fault_of(row, required) or (_late(late[0]) if late else "")
+        if fault and not keep_broken:
+            raise table.broken(row.line, fault)
+        values = {name: row.values.get(key, "") for name, key in present.items()}
+        values |= {name: resolved(values[name], table.folder) for name in files}
+        yield Row(row.line, {} if fault else values, fault)
     if row is None:
         raise empty_file(table.name)
+
+
+def _example_column(table: Table, asked: Asked, paths: bool) -> str:
+    usual = PATH if paths else TEXT
+    if usual in table.columns and not asked.text_column:
+        return usual
+    found = example_columns(table, asked)
+    if len(found) > 1:
+        raise table.missing(usual, f"Choose '{found[0]}' or '{found[1]}' with --text-column.")
+    if not paths and not asked.text_column and found[0] in (PATH, table.array_column):
+        raise InputError(
+            f"{table.name} holds files or arrays, and text is needed. Give a model of that medium."
+        )
+    return found[0]
+
+
+def _check_columns(table: Table, required: dict[str, str], others: Sequence[str]) -> None:
+    for name, key in required.items():
+        if key not in table.columns:
+            raise table.missing(name, "Add it, or name it in the header.")
+    steerable = [key for key in others if key.startswith(STEERING)]
+    for key in table.columns:
+        if key.startswith(STEERING) and key not in steerable:
+            mend = f"Rename it to one of: {', '.join(steerable)}." if steerable else "Delete it."
+            raise InputError(f"{table.name} has a column '{key}', but that cannot be steered here. {mend}")
+
+
+def _is_input(key: str, asked: Asked) -> bool:
+    return key in asked.others or key.startswith(STEERING)
+
+
+def _late(key: str) -> str:
+    return f"the first rows have no key '{key}'. Give the first row that key too, even if empty."

@@ -1,32 +1,56 @@
-"""What every file format is read into."""
+"""What every format is read into."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
-from polarized_vae.data.lines import broken_line
+import numpy as np
+
+from polarized_vae.data.limits import MAX_COLUMNS
+from polarized_vae.data.lines import DEFAULT_ENCODING
 from polarized_vae.errors import InputError
 
 TEXT = "text"
+PATH = "path"
 
 
 class Row(NamedTuple):
     line: int  # where the row starts in its file, from 1
-    values: dict[str, str]
+    values: dict[str, str]  # none, if the row is blank or broken
+    fault: str = ""  # why the row is broken, and the mend
 
 
-@dataclass(frozen=True)
+class Asked(NamedTuple):
+    """What the caller knows about a table before it is opened."""
+
+    text_column: str | None = None
+    encoding: str = DEFAULT_ENCODING
+    others: tuple[str, ...] = ()  # further columns that it may have
+
+    @property
+    def text_key(self) -> str:
+        return column_key(self.text_column or "")
+
+
+@dataclass
 class Table:
     name: str  # for messages
     columns: list[str]  # as `column_key` gives them
-    rows: Iterator[Row]  # a blank row has no values
-    plain: bool = False  # a sentence a line, with no header
+    rows: Iterator[Row]
+    unit: str = "line"  # what a row's number counts
+    plain: bool = False  # an example a line, with no header
+    folder: Path = Path()  # where relative paths start
+    array_column: str | None = None  # its cells name the table's own arrays
+    arrays: dict[str, np.ndarray] = field(default_factory=dict)  # those that are in no file
 
-    def cell(self, row: Row, column: str) -> str:
-        """The row's value in `column`. Refuses a row that is not blank and lacks the column."""
-        if row.values and column not in row.values:
-            raise broken_line(self.name, row.line, f"no text under '{column}'. Add it, or delete the line.")
-        return row.values.get(column, "")
+    def broken(self, line: int, fault: str) -> InputError:
+        return InputError(f"{self.name}, {self.unit} {line}: {fault}")
+
+    def listing(self) -> str:
+        shown = [repr(name if len(name) <= 40 else f"{name[:40]}…") for name in self.columns[:30]]
+        return ", ".join(shown + ["…"] * (len(self.columns) > 30))
 
     def missing(self, column: str, mend: str) -> InputError:
         if self.plain:
@@ -34,13 +58,32 @@ class Table:
                 f"{self.name} has no column '{column}': it is read as a sentence a line, so its one column "
                 f"is '{TEXT}'. Use a .csv, .tsv or .jsonl file that names its columns."
             )
-        found = ", ".join(repr(name if len(name) <= 40 else f"{name[:40]}…") for name in self.columns)
-        return InputError(f"{self.name} has no column '{column}'. Its columns are {found}. {mend}")
+        return InputError(f"{self.name} has no column '{column}'. Its columns are {self.listing()}. {mend}")
+
+
+def fault_of(row: Row, required: Sequence[str]) -> str:
+    """Why the row cannot be used: it is broken, or is not blank and lacks one of the `required` columns."""
+    for column in required if row.values else ():
+        if column not in row.values:
+            return f"no text under '{column}'. Add it, or delete the row."
+    return row.fault
 
 
 def column_key(name: str) -> str:
-    """Column names match in any letter case, and with spaces for underscores."""
-    return "_".join(name.lower().split())
+    """Column names match in any letter case, with spaces for underscores, and with spaces round a colon."""
+    return ":".join("_".join(part.split()) for part in name.lower().split(":"))
+
+
+def header_keys(place: str, names: Sequence[str]) -> list[str]:
+    """The key of each name, "" for a column without one. Refuses too many columns, and a name used twice."""
+    keys = [column_key(name) for name in names]
+    counts = Counter(filter(None, keys))
+    if len(counts) > MAX_COLUMNS:
+        raise InputError(f"{place}: over the limit of {MAX_COLUMNS:,} columns. Keep those that you need.")
+    for key, count in counts.items():
+        if count > 1:
+            raise InputError(f"{place}: the header names '{key}' twice. Rename one of them.")
+    return keys
 
 
 def empty_file(name: str) -> InputError:
