@@ -82,6 +82,8 @@ def test_none_mines_nothing_without_complaint(corpus):
     [
         ("lenght", {}, InputError, "Did you mean 'length'"),
         ("length:3", {}, InputError, "takes no argument"),
+        ("mood", {}, InputError, "For a column, write 'label:mood'. Choose from: label:COLUMN"),
+        ("score:", {}, InputError, "Write it as 'score:COLUMN'"),
         ("length", {"alike": 4}, InputError, r"alike \(4\) must be below mining.unlike \(4\)"),
         ("overlap", {"alike": 0.5}, InputError, "must be above"),
         ("length", {"unlike": 30}, NothingMined, "no negatives.*Lower.*mining.unlike"),

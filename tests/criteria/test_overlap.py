@@ -51,3 +51,19 @@ def test_a_near_copy_is_found_among_thousands_that_share_a_stock_opening():
     )
     positives = mine("overlap", corpus, MiningConfig(alike=50, unlike=40, positives=1)).positives
     assert (positives.draw(np.arange(1500), rng) == np.arange(1500, 3000)).mean() > 0.99
+
+
+def test_where_few_share_a_phrase_the_rest_take_their_nearest_by_words_unless_a_threshold_is_set():
+    rng = np.random.default_rng(0)
+    originals = rng.integers(5000, size=(200, 10))
+    kin = np.column_stack([originals[:, 2::-1], rng.integers(5000, size=(200, 7))])
+    kin[:20, :9] = originals[:20, :9]
+    corpus, everyone = Corpus([spell(words) for words in (*originals, *kin)]), np.arange(400)
+    strict, relation = (mine("overlap", corpus, MiningConfig(alike=alike)) for alike in (20, None))
+    assert np.count_nonzero(strict.positives.counts) == 40
+    assert not strict.remarks
+    assert "Only 10% of examples" in relation.remarks[0]
+    assert relation.positives[0].tolist() == strict.positives[0].tolist()
+    positive = relation.positives.contains(everyone, everyone)
+    assert positive[everyone, (everyone + 200) % 400].mean() > 0.97
+    assert not ((positive | positive.T) & relation.unlike(everyone, everyone)).any()

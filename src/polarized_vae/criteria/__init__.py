@@ -1,11 +1,13 @@
 """Who is alike: each criterion names an example's positives and says which examples are its negatives."""
 
 from polarized_vae.criteria.columns import MissingSource
+from polarized_vae.criteria.custom import custom_criteria
 from polarized_vae.criteria.index_lists import IndexLists
 from polarized_vae.criteria.label import label_key
 from polarized_vae.criteria.mining import NothingMined, mine
-from polarized_vae.criteria.names import CRITERIA, values_of
+from polarized_vae.criteria.names import CRITERIA, kind_of, values_of
 from polarized_vae.criteria.relation import Relation
+from polarized_vae.criteria.subspaces import check_criteria, mine_for_dev, mine_for_training
 
 __all__ = [
     "CRITERIA",
@@ -13,7 +15,12 @@ __all__ = [
     "MissingSource",
     "NothingMined",
     "Relation",
+    "check_criteria",
+    "custom_criteria",
+    "kind_of",
     "label_key",
     "mine",
+    "mine_for_dev",
+    "mine_for_training",
     "values_of",
 ]

@@ -53,6 +53,12 @@ class IndexLists:
         rows, places = _ranges(self.offsets[anchors], self.counts[anchors])
         return rows, self.indices[places]
 
+    def or_else(self, spares: "IndexLists") -> "IndexLists":
+        """These lists, with each empty one replaced by its spare."""
+        empty = np.flatnonzero(self.counts == 0)
+        (owners, members), (rows, others) = self.members(np.arange(len(self))), spares.members(empty)
+        return self.from_pairs(np.append(owners, empty[rows]), np.append(members, others), len(self))
+
     def contains(self, anchors: np.ndarray, candidates: np.ndarray) -> np.ndarray:
         """[anchors, candidates]: whether the candidate is in the anchor's list."""
         found = np.zeros((len(anchors), len(candidates)), bool)

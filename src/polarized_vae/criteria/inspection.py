@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from polarized_vae.config import MiningConfig, SubspaceConfig
+from polarized_vae.config import SubspaceConfig
+from polarized_vae.criteria.agreement import agreement_warnings
 from polarized_vae.criteria.mining import NothingMined, mine
+from polarized_vae.criteria.relation import Relation
+from polarized_vae.criteria.subspaces import check_criteria
 from polarized_vae.data import Corpus
 
 _HEAD = 5
@@ -32,6 +35,7 @@ class CriterionSummary:
     hard_negative_coverage: float = 0.0
     negative_share: float = 0.0  # of random pairs
     samples: list[Sample] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
     problem: str | None = None  # why nothing was mined
 
     def lines(self) -> Iterator[str]:
@@ -42,6 +46,7 @@ class CriterionSummary:
         if self.hard_negative_coverage:
             yield f"{self.hard_negative_coverage:.1%} of examples have a hard negative"
         yield f"{self.negative_share:.1%} of random pairs are negatives"
+        yield from self.remarks
         for sample in self.samples:
             yield ""
             yield f"anchor         {sample.anchor}"
@@ -59,6 +64,7 @@ class Inspection:
     columns: list[str]
     head: list[str]
     criteria: dict[str, CriterionSummary]  # by subspace
+    warnings: list[str]  # of criteria that largely agree
 
     def lines(self) -> Iterator[str]:
         labels = ", ".join(f"{count:,} {label}" for label, count in self.labels.items())
@@ -72,6 +78,9 @@ class Inspection:
             yield ""
             yield f"Subspace {name}, by {summary.criterion}"
             yield from (f"  {line}".rstrip() for line in summary.lines())
+        for warning in self.warnings:
+            yield ""
+            yield f"Warning: {warning}"
 
 
 def inspect_corpus(
@@ -82,22 +91,27 @@ def inspect_corpus(
     A criterion that mines nothing is reported in its summary, not raised.
     """
     kept = corpus.without(held_out)
+    check_criteria(subspaces, kept)
+    relations, summaries = {}, {}
+    for name, subspace in subspaces.items():
+        try:
+            relations[name] = mine(subspace.criterion, kept, subspace.mining)
+            summaries[name] = _summarise(subspace.criterion, kept, relations[name])
+        except NothingMined as error:
+            summaries[name] = CriterionSummary(subspace.criterion, problem=str(error))
     return Inspection(
         examples=len(kept),
         pairs=len(kept.pairs),
         left_out=len(corpus) - len(kept),
-        labels=dict(Counter(kept.pairs.labels.tolist()).most_common()),
-        columns=list(kept.columns),
+        labels=dict(Counter(filter(None, kept.pairs.labels.tolist())).most_common()),
+        columns=list(dict.fromkeys([*kept.columns, *kept.pairs.columns])),
         head=kept.examples[:_HEAD],
-        criteria={name: _summarise(each.criterion, kept, each.mining) for name, each in subspaces.items()},
+        criteria=summaries,
+        warnings=list(agreement_warnings(relations)),
     )
 
 
-def _summarise(criterion: str, corpus: Corpus, settings: MiningConfig) -> CriterionSummary:
-    try:
-        relation = mine(criterion, corpus, settings)
-    except NothingMined as error:
-        return CriterionSummary(criterion, problem=str(error))
+def _summarise(criterion: str, corpus: Corpus, relation: Relation) -> CriterionSummary:
     covered = np.flatnonzero(relation.positives.counts)
     if not len(covered):
         return CriterionSummary(criterion)
@@ -123,4 +137,5 @@ def _summarise(criterion: str, corpus: Corpus, settings: MiningConfig) -> Criter
         hard_negative_coverage=float((relation.hard_negatives.counts > 0).mean()),
         negative_share=float(relation.unlike(*rng.integers(len(corpus), size=(2, _PROBES))).mean()),
         samples=samples,
+        remarks=[*relation.remarks, *relation.cautions],
     )

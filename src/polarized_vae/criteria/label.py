@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from polarized_vae.cache import Arrays
-from polarized_vae.criteria.columns import column_named
+from polarized_vae.criteria.columns import example_column
 from polarized_vae.criteria.criterion import Criterion
 from polarized_vae.criteria.groups import group_ids, positives_from_groups
 from polarized_vae.criteria.relation import PairTest
@@ -25,7 +25,7 @@ class Label(Criterion):
     usage = "label:COLUMN"
 
     def cells(self) -> list[str | None]:
-        return column_named(self.argument, self.corpus.columns)
+        return example_column(self.argument, self.corpus)
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
@@ -33,6 +33,9 @@ class Label(Criterion):
         commonest: dict[str, str] = {}
         typed = Counter(cell for cell in self.cells() if cell and cell.strip())
         return {cell: commonest.setdefault(label_key(cell), cell.strip()) for cell, _ in typed.most_common()}
+
+    def check(self) -> None:
+        self.cells()
 
     def values(self) -> list[str | None]:
         return [self._spellings.get(cell or "") for cell in self.cells()]
@@ -48,12 +51,13 @@ class Label(Criterion):
         positives = positives_from_groups(classes, itself, np.zeros(itself.shape), variants, limit, rng)
         return {"classes": classes, **positives.to_arrays("positives")}
 
-    def apart(self, found: Arrays) -> PairTest:
-        def test(anchors: np.ndarray, candidates: np.ndarray) -> np.ndarray:
-            ours, theirs = found["classes"][anchors, None], found["classes"][candidates]
-            return (ours != theirs) & (ours > 0) & (theirs > 0)
+    def distance(self, found: Arrays) -> PairTest:
+        classes = np.where(found["classes"], found["classes"], np.nan)
+        return lambda anchors, candidates: np.abs(np.sign(classes[anchors, None] - classes[candidates]))
 
-        return test
+    def apart(self, found: Arrays) -> PairTest:
+        distance = self.distance(found)
+        return lambda anchors, candidates: distance(anchors, candidates) == 1
 
     def remarks(self, found: Arrays) -> Iterator[str]:
         counts = Counter(self.values())

@@ -2,6 +2,7 @@
 
 from polarized_vae.criteria.numeric import NumericCriterion
 from polarized_vae.criteria.words import words_of
+from polarized_vae.text.words import WORD_PATTERN
 
 
 class Length(NumericCriterion):
@@ -11,6 +12,9 @@ class Length(NumericCriterion):
 
     def defaults(self) -> tuple[float, float]:
         return 1, 4
+
+    def content(self) -> tuple[object, ...]:
+        return (*super().content(), WORD_PATTERN)
 
     def values(self) -> list[float | None]:
         return [float(len(words)) for words in words_of(self.corpus.examples)]

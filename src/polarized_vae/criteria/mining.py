@@ -1,5 +1,6 @@
 """From a criterion's name to its relation on a corpus."""
 
+import unicodedata
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,6 @@ from polarized_vae.config import MiningConfig
 from polarized_vae.criteria.criterion import Criterion
 from polarized_vae.criteria.groups import group_ids
 from polarized_vae.criteria.index_lists import IndexLists
-from polarized_vae.criteria.meaning import criterion_for_meaning
 from polarized_vae.criteria.names import criterion_named
 from polarized_vae.criteria.relation import Relation
 from polarized_vae.data import Corpus
@@ -31,13 +31,14 @@ def mine(criterion: str, corpus: Corpus, settings: MiningConfig) -> Relation:
     Raises NothingMined if there are no positives or no negatives at all, and InputError for an unknown
     name or thresholds in the wrong order.
     """
-    criterion = criterion_for_meaning(corpus) if criterion == "meaning" else criterion
     miner = criterion_named(criterion, corpus, settings)
+    criterion = miner.usage if criterion == "meaning" else criterion
     if not len(corpus):
         raise NothingMined(f"Criterion '{criterion}' has no examples to mine. Add data, or exclude less.")
+    miner.check()
 
     def search() -> Arrays:
-        variants = group_ids(_PUNCTUATION_AND_SPACE.sub("", text.casefold()) for text in corpus.examples)
+        variants = group_ids(map(_bare if corpus.medium == "text" else str, corpus.examples))
         no_hard_negatives = IndexLists.empty(len(corpus)).to_arrays("hard_negatives")
         return {"variants": variants, **no_hard_negatives, **miner.search(variants, np.random.default_rng(0))}
 
@@ -50,9 +51,16 @@ def mine(criterion: str, corpus: Corpus, settings: MiningConfig) -> Relation:
         IndexLists.from_arrays(found, "hard_negatives"),
         found["variants"],
         miner.apart(found),
+        miner.distance(found),
+        miner.grades(found),
+        miner.negatives_are_scarce(),
     )
     _require_triplets(criterion, miner, relation)
-    return replace(relation, remarks=tuple(miner.remarks(found)))
+    return replace(relation, remarks=tuple(miner.remarks(found)), cautions=tuple(miner.cautions(found)))
+
+
+def _bare(text: str) -> str:
+    return _PUNCTUATION_AND_SPACE.sub("", unicodedata.normalize("NFC", text).casefold())
 
 
 def _require_triplets(name: str, miner: Criterion, relation: Relation) -> None:

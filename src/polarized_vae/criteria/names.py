@@ -1,22 +1,32 @@
 """From NAME or NAME:ARG to a criterion."""
 
+from difflib import get_close_matches
+
 from polarized_vae.config import MiningConfig
+from polarized_vae.criteria.columns import MissingSource
 from polarized_vae.criteria.criterion import Criterion
+from polarized_vae.criteria.custom import custom_named
+from polarized_vae.criteria.embedding import Embedding
 from polarized_vae.criteria.entailment import Entailment
 from polarized_vae.criteria.label import Label
 from polarized_vae.criteria.length import Length
 from polarized_vae.criteria.meaning import criterion_for_meaning
 from polarized_vae.criteria.none import Unconstrained
 from polarized_vae.criteria.overlap import Overlap
+from polarized_vae.criteria.pairs import ListedPairs
+from polarized_vae.criteria.score import Score
 from polarized_vae.criteria.tree import TreeShape
 from polarized_vae.criteria.value import Value
 from polarized_vae.data import Corpus
-from polarized_vae.errors import InputError, unknown_choice
+from polarized_vae.errors import InputError
 
 CRITERIA: dict[str, type[Criterion]] = {
     "label": Label,
     "value": Value,
+    "pairs": ListedPairs,
+    "score": Score,
     "entailment": Entailment,
+    "embedding": Embedding,
     "overlap": Overlap,
     "tree": TreeShape,
     "length": Length,
@@ -25,22 +35,61 @@ CRITERIA: dict[str, type[Criterion]] = {
 
 
 def criterion_named(criterion: str, corpus: Corpus, settings: MiningConfig) -> Criterion:
-    """Refuses an unknown name, and an argument that is missing or not wanted."""
-    name, _, argument = (part.strip() for part in criterion.partition(":"))
-    if name not in (*CRITERIA, "meaning"):
-        raise unknown_choice("criterion", name, [*CRITERIA, "meaning"])
-    usage = CRITERIA[name].usage if name in CRITERIA else name
-    if argument and usage == name:
-        raise InputError(f"Criterion '{name}' takes no argument. Write '{name}', not '{criterion}'.")
-    if not argument and usage.startswith(f"{name}:"):
-        raise InputError(f"Criterion '{name}' needs an argument. Write it as '{usage}'.")
-    return CRITERIA[criterion_for_meaning(corpus) if name == "meaning" else name](corpus, settings, argument)
+    """Refuses an unknown name, an argument that is missing or not wanted, and the wrong medium."""
+    name, argument = _parts(criterion)
+    if name == "custom":
+        return custom_named(argument).on(corpus, settings)
+    kind = CRITERIA[criterion_for_meaning(corpus) if name == "meaning" else name]
+    if kind.text_only and corpus.medium != "text":
+        others = ", ".join(other.usage for other in CRITERIA.values() if not other.text_only)
+        raise InputError(
+            f"Criterion '{name}' needs text, and these examples are {corpus.medium}. Choose from: {others}."
+        )
+    return kind(corpus, settings, argument)
+
+
+def check_criterion(criterion: str, corpus: Corpus, settings: MiningConfig) -> None:
+    name, argument = _parts(criterion)
+    if name == "custom":
+        custom_named(argument)
+    else:
+        criterion_named(criterion, corpus, settings).check()
 
 
 def values_of(criterion: str, corpus: Corpus) -> list[str | float | None] | None:
     """Each example's label, number or length in words, with None for a blank.
 
-    None if the criterion has no values. Refuses a missing column, and a cell that should be a number.
+    None if the criterion has no values, or is a function that is no longer at hand. Refuses a missing
+    column, and a cell that should be a number.
     """
+    name, argument = _parts(criterion)
+    try:
+        if name == "custom" and not custom_named(argument).has_values:
+            return None
+    except MissingSource:
+        return None
     values = criterion_named(criterion, corpus, MiningConfig()).values()
     return None if values is None else list(values)
+
+
+def kind_of(criterion: str, corpus: Corpus) -> str:
+    """Its name; for a function of the user's, the name of the criterion that it acts as."""
+    name, _ = _parts(criterion)
+    acting = criterion_named(criterion, corpus, MiningConfig()).usage if name == "custom" else name
+    return acting.partition(":")[0].rstrip("[")
+
+
+def _parts(criterion: str) -> tuple[str, str]:
+    name, _, argument = (part.strip() for part in criterion.partition(":"))
+    usages = {name: kind.usage for name, kind in CRITERIA.items()} | {"meaning": "meaning"}
+    if name == "custom":
+        return name, argument
+    if name not in usages:
+        nearest = get_close_matches(name.lower(), usages, n=1)
+        hint = f"Did you mean '{usages[nearest[0]]}'?" if nearest else f"For a column, write 'label:{name}'."
+        raise InputError(f"Unknown criterion '{name}'. {hint} Choose from: {', '.join(usages.values())}.")
+    if argument and usages[name] == name:
+        raise InputError(f"Criterion '{name}' takes no argument. Write '{name}', not '{criterion}'.")
+    if not argument and usages[name].startswith(f"{name}:"):
+        raise InputError(f"Criterion '{name}' needs an argument. Write it as '{usages[name]}'.")
+    return name, argument

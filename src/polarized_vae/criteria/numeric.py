@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from polarized_vae.cache import Arrays
-from polarized_vae.criteria.criterion import ThresholdCriterion
 from polarized_vae.criteria.groups import positives_from_groups
 from polarized_vae.criteria.relation import PairTest
+from polarized_vae.criteria.thresholds import ThresholdCriterion
 
 _DIGITS = 14
 
@@ -41,6 +41,6 @@ class NumericCriterion(ThresholdCriterion):
         positives = positives_from_groups(groups, neighbours, apart, variants, self.settings.positives, rng)
         return {"numbers": self.numbers, **positives.to_arrays("positives")}
 
-    def apart(self, found: Arrays) -> PairTest:
+    def measured(self, found: Arrays) -> PairTest:
         numbers = found["numbers"]
-        return lambda anchors, candidates: gaps(numbers[anchors, None], numbers[candidates]) >= self.unlike
+        return lambda anchors, candidates: gaps(numbers[anchors, None], numbers[candidates])

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from polarized_vae.criteria.grades import Grades
 from polarized_vae.criteria.index_lists import IndexLists
 
-# anchors [A], candidates [B] -> bool [A, B]
+# anchors [A], candidates [B] -> [A, B]
 PairTest = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 _ANCHORS_PER_POOL = 64
@@ -21,7 +22,11 @@ class Relation:
     hard_negatives: IndexLists
     variants: np.ndarray  # [examples], equal for examples that differ only in case, spacing or punctuation
     apart: PairTest  # the criterion's own test, before the rules that all criteria share
+    distance: PairTest  # the same, but graded where the criterion has a measure
+    grades: Grades | None = None
+    negatives_are_scarce: bool = False  # only `hard_negatives` are known
     remarks: tuple[str, ...] = ()  # for the user, on how the data was read
+    cautions: tuple[str, ...] = ()  # the same, but shown as warnings
 
     def __len__(self) -> int:
         return len(self.positives)

@@ -35,7 +35,11 @@ class Shortlist:
                     self._compare(items[new], others[new])
 
     def _compare(self, left: np.ndarray, right: np.ndarray) -> None:
-        distances = self._distance(left, right).astype(np.float64)
+        self.offer(left, right, self._distance(left, right))
+
+    def offer(self, left: np.ndarray, right: np.ndarray, distances: np.ndarray) -> None:
+        """Consider pairs whose distances are known."""
+        distances = distances.astype(np.float64)
         near = distances <= self._reach
         _insert(self.neighbours, self.distances, left[near], right[near], distances[near])
         _insert(self.neighbours, self.distances, right[near], left[near], distances[near])

@@ -11,15 +11,17 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist, cpdist
 
 from polarized_vae.cache import Arrays
-from polarized_vae.criteria.criterion import ThresholdCriterion
+from polarized_vae.criteria.columns import MissingSource
 from polarized_vae.criteria.groups import group_ids, positives_from_groups
 from polarized_vae.criteria.index_lists import IndexLists
 from polarized_vae.criteria.ngrams import ngrams_of
 from polarized_vae.criteria.relation import PairTest
 from polarized_vae.criteria.shortlist import Shortlist, min_hash_order
+from polarized_vae.criteria.thresholds import ThresholdCriterion
 from polarized_vae.progress import progress
 from polarized_vae.syntax.distance import Forest
 from polarized_vae.syntax.tree import Tree, read_tree
+from polarized_vae.text.language import is_english
 
 logger = logging.getLogger(__name__)
 
@@ -44,6 +46,17 @@ class TreeShape(ThresholdCriterion):
 
     def defaults(self) -> tuple[float, float]:
         return 10, 15
+
+    def check(self) -> None:
+        own = sum(map(bool, self.corpus.columns.get("tree", [])))
+        if own < len(self.corpus) and not self.settings.parser and not is_english(self.corpus.examples):
+            have = f" ({own:,} of {len(self.corpus):,} have one)" if own else ""
+            raise MissingSource(
+                "Criterion 'tree' has a parser for English only, and this text does not look English. Give "
+                f"your own trees, one for each example in a column 'tree'{have}, or train a parser with "
+                "`pvae parse --train` and name its folder in the subspace's mining.parser. "
+                "The criterion 'length' works in every language."
+            )
 
     @cached_property
     def brackets(self) -> list[str]:
@@ -72,14 +85,14 @@ class TreeShape(ThresholdCriterion):
         positives = positives_from_groups(shapes, neighbours, distances, variants, limit, rng)
         return {"shapes": shapes, **labels.to_arrays("labels"), **positives.to_arrays("positives")}
 
-    def apart(self, found: Arrays) -> PairTest:
+    def measured(self, found: Arrays) -> PairTest:
         strings = _strings(IndexLists.from_arrays(found, "labels"))[found["shapes"]]
 
-        def test(anchors: np.ndarray, candidates: np.ndarray) -> np.ndarray:
+        def bound(anchors: np.ndarray, candidates: np.ndarray) -> np.ndarray:
             ours, theirs = strings[anchors].tolist(), strings[candidates].tolist()
-            return cdist(ours, theirs, scorer=Levenshtein.distance) >= self.unlike
+            return cdist(ours, theirs, scorer=Levenshtein.distance, dtype=np.int32)
 
-        return test
+        return bound
 
 
 def _read(brackets: list[str]) -> tuple[Forest, IndexLists]:

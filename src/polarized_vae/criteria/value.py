@@ -1,14 +1,14 @@
 """`value:COLUMN`: two examples are alike if their numbers are near. A blank is no number."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from polarized_vae import data
 from polarized_vae.cache import Arrays
-from polarized_vae.criteria.columns import column_named
+from polarized_vae.criteria.columns import example_column
 from polarized_vae.criteria.numeric import NumericCriterion, gaps
+from polarized_vae.criteria.thresholds import quantile
+from polarized_vae.data.numbers import is_number, number
 from polarized_vae.errors import InputError
 
 _PROBES = 20_000
@@ -18,12 +18,12 @@ def numbers_in(cells: list[str | None], column: str, mend: str) -> list[float | 
     """Each cell's number, or None for a blank. Refuses any other cell, naming it."""
 
     def read(cell: str) -> float:
+        if not is_number(cell):
+            raise InputError(f"'{cell:.60}' in the column '{column}' is not a number. {mend}")
         try:
-            if math.isfinite(number := data.number(cell)):
-                return number
-        except ValueError:
-            pass
-        raise InputError(f"'{cell:.60}' in the column '{column}' is not a number. {mend}")
+            return number(cell)
+        except InputError as error:
+            raise InputError(f"In the column '{column}': {error}") from None
 
     known = {cell: read(cell) for cell in dict.fromkeys(cells) if cell and cell.strip()}
     return [known.get(cell or "") for cell in cells]
@@ -35,7 +35,10 @@ class Value(NumericCriterion):
 
     def values(self) -> list[float | None]:
         mend = f"Mend it or leave it blank, or write 'label:{self.argument}' if the column holds classes."
-        return numbers_in(column_named(self.argument, self.corpus.columns), self.argument, mend)
+        return numbers_in(example_column(self.argument, self.corpus), self.argument, mend)
+
+    def check(self) -> None:
+        self.values()
 
     def defaults(self) -> tuple[float, float]:
         """Quantiles of the gaps between examples, which neither the unit nor an outlier upsets."""
@@ -45,8 +48,8 @@ class Value(NumericCriterion):
         alike, unlike = self.settings.alike, self.settings.unlike
         if alike is None:
             near = seen[seen < (seen.max(initial=0) if unlike is None else unlike)]
-            alike = min(_quantile(seen, 0.1, 0), near.max(initial=0))
-        return alike, _quantile(seen[seen > alike], 0.25, max(np.ptp(known) if len(known) else 0, alike + 1))
+            alike = min(quantile(seen, 0.1, 0), near.max(initial=0))
+        return alike, quantile(seen[seen > alike], 0.25, max(np.ptp(known) if len(known) else 0, alike + 1))
 
     def content(self) -> tuple[object, ...]:
         return (*super().content(), self.numbers)
@@ -68,7 +71,3 @@ class Value(NumericCriterion):
         if (least := np.nanmin(self.numbers)) == np.nanmax(self.numbers):
             return f"'{self.argument}' is {least:g} wherever it is given. Add examples with other values."
         return super().why_no_negatives()
-
-
-def _quantile(seen: np.ndarray, share: float, otherwise: float) -> float:
-    return float(np.quantile(seen, share, method="lower")) if len(seen) else float(otherwise)

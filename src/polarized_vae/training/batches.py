@@ -16,6 +16,13 @@ _FEWEST_REPEATED = 100  # a rarer construction is mostly the parser's mistake
 
 
 @dataclass(frozen=True)
+class GradedPairs:
+    anchors: np.ndarray  # [pairs] rows
+    partners: np.ndarray  # [pairs] rows
+    grades: np.ndarray  # [pairs] higher is more alike
+
+
+@dataclass(frozen=True)
 class Tuples:
     """Rows of the examples that one subspace encodes. Each anchor here has a positive and a negative."""
 
@@ -23,6 +30,7 @@ class Tuples:
     positives: np.ndarray  # [tuples]
     unlike: np.ndarray  # [tuples, rows] which rows may serve as negatives
     mined: np.ndarray  # [tuples] the row of a hard negative that the criterion named, or -1
+    graded: GradedPairs | None = None  # of any anchors, with or without a positive
 
 
 @dataclass(frozen=True)
@@ -45,7 +53,7 @@ def make_batch(split: Split, anchors: np.ndarray, config: Config, rng: np.random
             if name == config.balanced:
                 positives[split.constructions[positives] != split.constructions[anchors]] = -1
             rows, found = _tuples(relation, anchors, positives, subspace.mined_negative, rng)
-            if len(found.anchors):
+            if len(found.anchors) or found.graded:
                 tuples[name] = found
             if subspace.from_positive:
                 swapped = rng.random(len(found.anchors)) < subspace.from_positive
@@ -58,12 +66,19 @@ def _tuples(
     relation: Relation, anchors: np.ndarray, positives: np.ndarray, with_mined: bool, rng: np.random.Generator
 ) -> tuple[np.ndarray, Tuples]:
     paired = np.flatnonzero(positives >= 0)
+    with_mined |= relation.negatives_are_scarce
     hard = relation.hard_negatives.draw(anchors[paired], rng) if with_mined else np.full(len(paired), -1)
     rows = np.concatenate([anchors, positives[paired], hard[hard >= 0]])
     mined = np.where(hard >= 0, len(anchors) + len(paired) + np.cumsum(hard >= 0) - 1, -1)
+    graded = None
+    if relation.grades:
+        owners, partners, grades = relation.grades.draw(anchors, rng)
+        if len(np.unique(grades)) > 1:
+            graded = GradedPairs(owners, len(rows) + np.arange(len(owners)), grades)
+            rows = np.concatenate([rows, partners])
     unlike = relation.unlike(anchors[paired], rows)
     whole = np.flatnonzero(unlike.any(1))
-    return rows, Tuples(paired[whole], len(anchors) + whole, unlike[whole], mined[whole])
+    return rows, Tuples(paired[whole], len(anchors) + whole, unlike[whole], mined[whole], graded)
 
 
 class Batches:

@@ -1,19 +1,46 @@
 """Eq. 4: pull each anchor towards its positive and push it from its negatives."""
 
+import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import softplus
 
 from polarized_vae.devices import on
 from polarized_vae.model.network import Subspace
 from polarized_vae.proximity import Gaussian, Proximity
-from polarized_vae.training.batches import Tuples
+from polarized_vae.training.batches import GradedPairs, Tuples
+
+_BESIDE_GRADES = 0.1  # the weight that eq. 4 keeps where pairs are graded
 
 
 def proximity_loss(subspace: Subspace, posteriors: Gaussian, tuples: Tuples) -> Tensor:
     """Each anchor's loss, averaged. `posteriors` has a row for each example that `tuples` names."""
     loss = _contrastive_loss if subspace.config.loss == "infonce" else _margin_loss
     with torch.autocast(posteriors.mean.device.type, enabled=False):
-        return loss(subspace, posteriors, tuples)
+        if tuples.graded is None:
+            return loss(subspace, posteriors, tuples)
+        ranking = _ranking_loss(subspace, posteriors, tuples.graded)
+        return (
+            ranking + _BESIDE_GRADES * loss(subspace, posteriors, tuples) if len(tuples.anchors) else ranking
+        )
+
+
+def _ranking_loss(subspace: Subspace, posteriors: Gaussian, pairs: GradedPairs) -> Tensor:
+    """Section 2.1's continuous case: of two pairs, the one with the higher grade should be the nearer.
+
+    It is a logistic loss, weighted by the gap between the grades, so their unit does not matter.
+    """
+    distances = graded_distances(subspace.proximity, posteriors, pairs)
+    gaps = (pairs.grades[:, None] - pairs.grades).clip(0)
+    shares = on(distances.device, (gaps / gaps.sum()).astype(np.float32))
+    return (shares * softplus((distances[:, None] - distances) / subspace.config.temperature)).sum()
+
+
+def graded_distances(proximity: Proximity, posteriors: Gaussian, pairs: GradedPairs) -> Tensor:
+    device = posteriors.mean.device
+    return proximity(
+        _rows(posteriors, on(device, pairs.anchors)), _rows(posteriors, on(device, pairs.partners))
+    )
 
 
 def _contrastive_loss(subspace: Subspace, posteriors: Gaussian, tuples: Tuples) -> Tensor:

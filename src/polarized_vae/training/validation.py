@@ -13,7 +13,7 @@ from polarized_vae.proximity import Gaussian, Proximity
 from polarized_vae.training.batches import Batch, Tuples, make_batch
 from polarized_vae.training.dataset import Split
 from polarized_vae.training.objective import Objective
-from polarized_vae.training.proximity_loss import all_distances
+from polarized_vae.training.proximity_loss import all_distances, graded_distances
 from polarized_vae.training.step import seed_noise
 
 _BATCH = 128
@@ -45,17 +45,24 @@ def validate(network: Network, batches: list[Batch]) -> dict[str, Any]:
 
 def _describe(network: Network, name: str, batches: list[Batch]) -> dict[str, float]:
     subspace = network.by_name[name]
-    anchors, triplets = [], []
+    anchors, triplets, distances, grades = [], [], [], []
     for batch in batches:
         posteriors = subspace(batch.inputs[name])
         anchors.append(posteriors.at(slice(len(batch.anchors))))
-        if name in batch.tuples:
-            triplets.append(_triplets(subspace.proximity, posteriors, batch.tuples[name]))
+        if (tuples := batch.tuples.get(name)) and len(tuples.anchors):
+            triplets.append(_triplets(subspace.proximity, posteriors, tuples))
+        if tuples and tuples.graded:
+            distances += graded_distances(subspace.proximity, posteriors, tuples.graded).tolist()
+            grades += tuples.graded.grades.tolist()
     posterior = Gaussian.concatenate(anchors)
     scores = {"kl": float(posterior.kl_to_prior().mean()), "active_units": posterior.active_units()}
     if triplets:
         keys = ("positive_distance", "negative_distance", "triplet_accuracy")
         scores |= dict(zip(keys, torch.cat(triplets).mean(0).tolist(), strict=True))
+    if len(set(distances)) > 1:
+        from scipy.stats import spearmanr  # slow to import
+
+        scores["spearman"] = -float(spearmanr(distances, grades).statistic)
     return scores
 
 

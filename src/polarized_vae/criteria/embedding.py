@@ -1,0 +1,75 @@
+"""`embedding:MODEL`: two sentences are alike if a sentence-transformers model puts them near each other."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from polarized_vae.cache import Arrays, cached, fingerprint
+from polarized_vae.criteria.cosines import CosineCriterion
+from polarized_vae.errors import InputError
+from polarized_vae.extras import needing
+from polarized_vae.progress import progress
+
+_CHUNK = 1024
+_HARMLESS_FILES = ["*.json", "*.txt", "*.model", "model*.safetensors", "*/model.safetensors"]
+
+
+class Embedding(CosineCriterion):
+    usage = "embedding:MODEL"
+    text_only = True
+
+    def _model_key(self) -> list[object]:
+        """A folder may be trained further under the same name."""
+        folder = Path(self.argument).expanduser()
+        files = sorted(folder.rglob("*.safetensors")) if folder.is_dir() else []
+        return [self.argument, *((file.stat().st_size, file.stat().st_mtime_ns) for file in files)]
+
+    def content(self) -> tuple[object, ...]:
+        return (*super().content(), self._model_key())
+
+    def vectors(self) -> np.ndarray:
+        return cached("embeddings", fingerprint(self._model_key(), self.corpus.examples), self._embed)["rows"]
+
+    def _embed(self) -> Arrays:
+        model, texts, parts = load_model(self.argument), self.corpus.examples, []
+        with progress("Embedding", len(texts)) as advance:
+            for start in range(0, len(texts), _CHUNK):
+                chunk = texts[start : start + _CHUNK]
+                rows = model.encode(chunk, normalize_embeddings=True, show_progress_bar=False)
+                parts.append(rows.astype(np.float16))
+                advance(len(chunk))
+        return {"rows": np.concatenate(parts)}
+
+
+def load_model(name: str) -> Any:
+    """From a folder or the Hugging Face Hub. Refuses a model that needs a pickle, or code of its own."""
+    from huggingface_hub import snapshot_download
+
+    with needing("eval"):
+        library, settings = (
+            import_module("sentence_transformers"),
+            import_module("transformers").utils.logging,
+        )
+    had_bars = settings.is_progress_bar_enabled()
+    settings.disable_progress_bar()
+    try:
+        folder = Path(name).expanduser()
+        if not folder.is_dir():
+            folder = Path(snapshot_download(name, allow_patterns=_HARMLESS_FILES))
+        # The library would fall back on these for a module other than the Transformer.
+        for pickle in folder.rglob("pytorch_model.bin"):
+            if not pickle.with_name("model.safetensors").exists():
+                raise ValueError(f"{pickle.relative_to(folder)} is a pickle")
+        options = {"trust_remote_code": False, "model_kwargs": {"use_safetensors": True}}
+        return library.SentenceTransformer(str(folder), **options)
+    except (OSError, ValueError) as error:
+        cause = str(error).partition("\n")[0].rstrip(".")
+        raise InputError(
+            f"Cannot load the embedding model '{name}': {cause}. Give a folder, or a full Hub id such as "
+            "sentence-transformers/all-MiniLM-L6-v2, with safetensors weights and no code of its own."
+        ) from None
+    finally:
+        if had_bars:
+            settings.enable_progress_bar()

@@ -1,0 +1,72 @@
+"""`pairs[:FILE]`: two examples are alike if the corpus, or a file beside it, lists them as a pair."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from polarized_vae.cache import Arrays
+from polarized_vae.criteria.linked import LinkedCriterion, Links
+from polarized_vae.criteria.pair_file import read_pair_file
+from polarized_vae.data import Pairs
+from polarized_vae.errors import InputError
+
+_ALIKE = ("1", "1.0", "yes", "y", "true", "alike", "similar", "same", "entailment")
+_UNLIKE = ("0", "0.0", "no", "n", "false", "unlike", "dissimilar", "different", "contradiction")
+_UNDECIDED = ("", "-", "neutral", "not_entailment")
+
+
+class ListedPairs(LinkedCriterion):
+    usage = "pairs[:FILE]"
+
+    @cached_property
+    def _listed(self) -> tuple[Pairs, list[str]]:
+        """The pairs within the corpus, and a stranger from each of the others."""
+        if self.argument:
+            return read_pair_file(Path(self.argument).expanduser(), self.corpus)
+        return self.corpus.pairs, []
+
+    def links(self) -> Links:
+        pairs = self._listed[0]
+        labels = set(pairs.labels.tolist())
+        if strange := sorted(labels - {*_ALIKE, *_UNLIKE, *_UNDECIDED}):
+            raise InputError(
+                f"A pair is labelled '{strange[0]:.40}'. Label alike pairs 1, yes, true or entailment, and "
+                "unlike ones 0, no, false or contradiction. For graded pairs, use 'score:COLUMN'."
+            )
+        alike = _among(pairs.labels, ("",) if labels == {""} else _ALIKE)
+        return Links(pairs.left, pairs.right, alike, _among(pairs.labels, _UNLIKE))
+
+    def remarks(self, found: Arrays) -> Iterator[str]:
+        pairs, links = self._listed[0], self.links()
+        if (pairs.labels == "").all():
+            yield f"The {len(pairs):,} pairs have no labels, so all count as alike."
+        else:
+            alike, unlike = links.alike.sum(), links.unlike.sum()
+            yield f"{alike:,} pairs are alike, {unlike:,} unlike and {len(pairs) - alike - unlike:,} neither."
+
+    def cautions(self, found: Arrays) -> Iterator[str]:
+        if strangers := self._listed[1]:
+            yield (
+                f"Left out {len(strangers):,} pairs of {self.argument} that name an example outside the "
+                f"training data, such as '{strangers[0]:.80}'."
+            )
+
+    def why_no_positives(self) -> str:
+        pairs, strangers = self._listed
+        if len(pairs):
+            return "no pair of different examples is labelled as alike. Label some 1, yes or entailment."
+        if strangers:
+            return (
+                f"all {len(strangers):,} pairs of {self.argument} name an example outside the training data, "
+                f"such as '{strangers[0]:.80}'. Write each example as the data does, or add it there."
+            )
+        return (
+            "the data has no pairs. Give a table with the columns sentence1 and sentence2, "
+            "or name a file of pairs, as in 'pairs:FILE'."
+        )
+
+
+def _among(labels: np.ndarray, wanted: tuple[str, ...]) -> np.ndarray:
+    return np.array([label in wanted for label in labels.tolist()], bool)
