@@ -6,7 +6,8 @@ from pathlib import Path
 from experiments.english import scoring
 from experiments.english.ablations import ABLATIONS
 from experiments.results import read_results, template
-from polarized_vae.model.folder import BUNDLED, CARD
+from polarized_vae.model.folder import CARD
+from polarized_vae.model.hub import BUNDLED
 from polarized_vae.model.ranking import PARAPHRASE_COSTS, TRANSFER_COSTS
 
 HERE = Path(__file__).parent

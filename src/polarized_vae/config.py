@@ -111,6 +111,12 @@ class SubspaceConfig(Section):
         return self.weight > 0 and self.criterion != "none"
 
     @property
+    def labelled(self) -> bool:
+        """Whether its values are the data's own labels or numbers, which words may give away."""
+        kind = self.criterion.partition(":")[0]
+        return kind in ("label", "value") or (kind == "custom" and bool(self.values))
+
+    @property
     def needs_positives(self) -> bool:
         return self.polarized or (self.from_positive > 0 and self.criterion != "none")
 
@@ -133,7 +139,7 @@ class AudioConfig(Section):
 
 
 class DecoderConfig(Section):
-    kind: Literal["lstm", "transformer", "mlp", "conv"] = "lstm"
+    kind: Literal["lstm", "transformer", "editor", "mlp", "conv"] = "lstm"
     embedding_size: Size = 100
     hidden_size: Size = 128
     dropout: Rate = 0.5
@@ -194,6 +200,16 @@ class Config(Section):
                 "A Transformer decoder needs a subspace with a memory, and a hidden_size that 4 divides. "
                 "Start from the recipe 'strong', or set decoder.kind=lstm."
             )
+        if self.decoder.kind == "editor" and not self.copied:
+            raise InputError(
+                "No subspace holds the text's words, so there would be nothing to edit. "
+                "Add one, such as --subspace content=overlap, or use the recipe 'paper'."
+            )
+        if self.edits and self.parsed:
+            raise InputError(
+                "The editor reads without the parser, so it cannot have an encoder of the kind 'structure' "
+                "or multitask.tree. Drop those, or use the recipe 'strong'."
+            )
         return self
 
     @model_validator(mode="after")
@@ -234,10 +250,19 @@ class Config(Section):
         return next((name for name, subspace in self.subspaces.items() if subspace.memory), None)
 
     @property
+    def source(self) -> str:
+        """The subspace whose example an output should say."""
+        return self.copied or next(iter(self.subspaces))
+
+    @property
+    def edits(self) -> bool:
+        return self.decoder.kind == "editor" and self.copied is not None
+
+    @property
     def banked(self) -> str | None:
         """The subspace that a bank of structures can fill: one blind to content, in a model that copies."""
         blind = (name for name, subspace in self.subspaces.items() if subspace.encoder.kind == "structure")
-        return next((name for name in blind if self.copied not in (None, name)), None)
+        return next((name for name in blind if self.copied not in (None, name) and not self.edits), None)
 
     @property
     def balanced(self) -> str | None:
@@ -248,7 +273,9 @@ class Config(Section):
     def parsed(self) -> bool:
         """Whether the model reads each sentence with the parser."""
         return any(
-            subspace.memory or subspace.encoder.kind == "structure" or subspace.multitask.tree
+            (subspace.memory and not self.edits)
+            or subspace.encoder.kind == "structure"
+            or subspace.multitask.tree
             for subspace in self.subspaces.values()
         )
 

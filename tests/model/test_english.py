@@ -3,7 +3,7 @@
 import pytest
 
 from polarized_vae import Decoding, InputError, PolarizedVAE
-from polarized_vae.model.folder import BUNDLED
+from polarized_vae.model.hub import BUNDLED
 from polarized_vae.syntax.parser import Parser
 from polarized_vae.syntax.templates import fits, read_template
 from polarized_vae.text.words import split_words

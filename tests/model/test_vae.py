@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 
 from polarized_vae import Decoding, InputError, PolarizedVAE
 from polarized_vae.model import neighbours
-from polarized_vae.model.folder import BUNDLED
+from polarized_vae.model.hub import BUNDLED
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from polarized_vae.model.folder import BUNDLED
+from polarized_vae.model.hub import BUNDLED
 from polarized_vae.text.conjugation import conjugate
 from polarized_vae.text.sequences import UNKNOWN
 from polarized_vae.text.verbs import MISSING, Verbs

@@ -20,12 +20,13 @@ def inspect(
 ) -> None:
     """Show what is read from the data, and the positives and negatives that each criterion finds."""
     from polarized_vae.criteria.inspection import inspect_corpus
-    from polarized_vae.data import read_corpus, read_sentences
-    from polarized_vae.recipes import resolve_config
+    from polarized_vae.data import corpus_from, sentences_from
+    from polarized_vae.recipes import parse_settings
+    from polarized_vae.training.plan import Plan
 
-    subspaces = resolve_config(recipe=recipe, file=config, subspaces=subspace, settings=settings).subspaces
-    corpus = read_corpus(data, text_column=text_column, encoding=encoding)
+    corpus = corpus_from(data, text_column=text_column, encoding=encoding)
+    subspaces = Plan(recipe, config, subspace, parse_settings(settings)).config(corpus).subspaces
     held_out_files = [path for path in (dev, *(exclude or ())) if path]
-    held_out = read_sentences(held_out_files, text_column=text_column, encoding=encoding)
+    held_out = sentences_from(held_out_files, text_column=text_column, encoding=encoding)
     found = inspect_corpus(corpus, subspaces, held_out)
     print(json.dumps(asdict(found)) if as_json else "\n".join(found.lines()))

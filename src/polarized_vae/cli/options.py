@@ -6,20 +6,25 @@ from typing import Annotated
 from typer import Argument, Option
 
 Data = Annotated[
-    list[Path], Argument(help="SNLI, CSV, TSV, JSON Lines or a sentence a line; may be gzipped.")
+    list[Path],
+    Argument(help="CSV, TSV, JSON Lines, Parquet, Excel, .npy or a sentence a line; - is standard input."),
 ]
 Recipe = Annotated[
     str | None,
     Option(
         "--recipe",
         metavar="NAME",
-        help="strong (default), paper, paper-wo, paper-len, paper-wo-len, standard.",
+        help="strong, general, vectors, images, audio, paper and more. Default: the one that suits the data.",
     ),
 ]
 ConfigFile = Annotated[Path | None, Option("--config", metavar="FILE", help="Settings as YAML.")]
 Subspaces = Annotated[
     list[str] | None,
-    Option("--subspace", metavar="NAME=CRITERION", help="Replaces the recipe's subspaces. Repeat for each."),
+    Option(
+        "--subspace",
+        metavar="NAME=CRITERION",
+        help="Such as sentiment=label:stars. Repeat for each subspace.",
+    ),
 ]
 Settings = Annotated[
     list[str] | None,

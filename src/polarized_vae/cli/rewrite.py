@@ -1,6 +1,7 @@
 """The commands that say a text in another way."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
@@ -21,12 +22,20 @@ Take = Annotated[
     list[str] | None,
     Option(metavar="SUBSPACE=EXAMPLE", help="Take this subspace from this example. Repeatable."),
 ]
+To = Annotated[
+    list[str] | None,
+    Option(metavar="SUBSPACE=VALUE", help="Steer this subspace to this label or number. Repeatable."),
+]
+Strength = Annotated[float, Option(help="How far to move: 0 not at all, 1 all the way, more to exaggerate.")]
+_TO = "to:"
 _COUNT = Option("--count", "-n", help="Distinct candidates for each text, best first.")
 
 
 def transfer(
     texts: options.Texts = None,
     take: Take = None,
+    to: To = None,
+    strength: Strength = 1.0,
     input_file: options.Input = None,
     count: Annotated[int | None, _COUNT] = None,
     model: options.Model = None,
@@ -42,9 +51,9 @@ def transfer(
     device: options.Device = "auto",
     encoding: options.Encoding = options.UTF8,
 ) -> None:
-    """Say a text with a subspace taken from an exemplar.
+    """Say a text with a subspace taken from an exemplar, or steered to a value.
 
-    Give the exemplar with --take, or in a column of --input that is named after the subspace.
+    In --input, a column named SUBSPACE gives each row its exemplar, and one named to:SUBSPACE its value.
     """
     decoding = decoding_from(
         beam,
@@ -56,35 +65,37 @@ def transfer(
         rank=not no_rank,
         meaning_weight=meaning_weight,
     )
-    taken = assignments(take or (), "SUBSPACE=EXAMPLE")
+    taken, values = assignments(take or (), "SUBSPACE=EXAMPLE"), assignments(to or (), "SUBSPACE=VALUE")
+    flagged = taken | {f"{_TO}{name}": value for name, value in values.items()}
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
-    vae.encode([], subspaces=list(taken))  # refuses an unknown subspace before any input is awaited
     if count is None and as_json and vae.config.copied and decoding.ranks:
         count = 1  # the same output, with its scores
-    if count is not None:
-        vae.candidates([], count=count, decoding=decoding)
+    answer: Any = vae.transfer if count is None else partial(vae.candidates, count=count)
+    answer = partial(answer, strength=strength, decoding=decoding)
+    vae.encode([], subspaces=list(taken))
+    answer([], to=values, **{name: [] for name in taken})  # refuses a bad request before any input is awaited
 
     def work(rows: list["Row"]) -> Iterator[dict[str, Any]]:
-        if twice := rows[0].values.keys() & taken:
+        if twice := rows[0].values.keys() & flagged:
             raise InputError(
-                f"'{min(twice)}' is both a column of {input_file} and given with --take. Keep one."
+                f"'{min(twice)}' is both a column of {input_file} and given as a flag. Keep one."
             )
-        given = [row.values | taken for row in rows]
-        sources = [values["text"] for values in given]
-        exemplars = {name: [values[name] for values in given] for name in given[0] if name != "text"}
-        if not exemplars:
+        given = [row.values | flagged for row in rows]
+        columns = {name: [cells[name] for cells in given] for name in given[0]}
+        sources = columns.pop("text")
+        if not columns:
             raise InputError(
-                "There is no exemplar. Give --take SUBSPACE=EXAMPLE, or an --input table with a column named "
-                f"after a subspace: {', '.join(vae.subspaces)}."
+                "There is no exemplar or value. Give --take SUBSPACE=EXAMPLE or --to SUBSPACE=VALUE, or an "
+                f"--input table with a column named SUBSPACE or to:SUBSPACE. It has: {', '.join(vae.subspaces)}."
             )
+        steered = {name.removeprefix(_TO): columns.pop(name) for name in given[0] if name.startswith(_TO)}
+        answers = answer(sources, to=steered, **columns)
         if count is not None:
-            return map(
-                _with_candidates, given, vae.candidates(sources, count=count, decoding=decoding, **exemplars)
-            )
-        outputs = vae.transfer(sources, decoding=decoding, **exemplars)
-        return (values | {"output": output} for values, output in zip(given, outputs, strict=True))
+            return map(_with_candidates, given, answers)
+        return (cells | {"output": output} for cells, output in zip(given, answers, strict=True))
 
-    rows = input_rows(texts, input_file, encoding, optional=vae.subspaces)
+    optional = [*vae.subspaces, *(f"{_TO}{name}" for name in vae.values)]
+    rows = input_rows(texts, input_file, encoding, optional=optional)
     for result in answer_rows(work, rows, typed_live(texts, input_file)):
         print_result(result, as_json)
 

@@ -11,6 +11,10 @@ def train(
     out: Annotated[Path, Option(metavar="DIR", help="Folder for the model, its metrics and a checkpoint.")],
     recipe: options.Recipe = None,
     config: options.ConfigFile = None,
+    init: Annotated[
+        str | None,
+        Option(metavar="MODEL", help="Fine-tune this folder or Hub id; 'english' is the bundled model."),
+    ] = None,
     subspaces: options.Subspaces = None,
     settings: options.Settings = None,
     dev: options.Dev = None,
@@ -35,6 +39,7 @@ def train(
         data,
         recipe=recipe,
         config=config,
+        init=init,
         subspaces=subspaces,
         settings=settings,
         dev=dev,

@@ -1,6 +1,5 @@
 """`label:COLUMN`: two examples are alike if they have the same label. A blank is no label."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -12,13 +11,9 @@ from polarized_vae.criteria.columns import example_column
 from polarized_vae.criteria.criterion import Criterion
 from polarized_vae.criteria.groups import group_ids, positives_from_groups
 from polarized_vae.criteria.relation import PairTest
+from polarized_vae.data.labels import label_key
 
 _SHOWN = 8
-
-
-def label_key(label: str) -> str:
-    """Equal for labels that differ only in letter case or spacing."""
-    return "".join(unicodedata.normalize("NFC", label).casefold().split())
 
 
 class Label(Criterion):

@@ -79,6 +79,9 @@ class ArrayMedium(Medium[ArrayCodec, Stack]):
             outputs += self.codec.decode(network.decoder.write(part.to(device)).cpu().numpy())
         return outputs
 
+    def conform(self, example: Example) -> np.ndarray | None:
+        return self.codec.read(example)
+
     def to_bytes(self, output: np.ndarray) -> bytes:
         return self.codec.to_bytes(output)
 

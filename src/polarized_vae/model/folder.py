@@ -25,7 +25,6 @@ FORMAT_VERSION = 1
 CONFIG, WEIGHTS, CARD = "config.json", "model.safetensors", "README.md"
 PARTS = (CONFIG, WEIGHTS, *Lexicon.FILES, *ArrayCodec.FILES, BANK)  # a model has those that it needs
 FILES = (*PARTS, CARD)
-BUNDLED = Path(__file__).parent / "english"
 
 _CHECKSUMS = "checksums"  # in the weights' metadata: of the files that were fitted together with them
 

@@ -1,4 +1,4 @@
-"""Where a model's files are: in a folder here, or on the Hugging Face Hub."""
+"""Where a model's files are: in a folder here, in the package, or on the Hugging Face Hub."""
 
 import re
 from collections.abc import Sequence
@@ -6,12 +6,16 @@ from pathlib import Path
 
 from polarized_vae.errors import InputError
 
+BUNDLED = Path(__file__).parent / "english"
+
 
 def locate(source: str | Path, files: Sequence[str]) -> Path:
     """The folder. Of a model on the Hub, only `files` are downloaded."""
     path = Path(source).expanduser()
     if path.is_dir():
         return path
+    if source == BUNDLED.name:
+        return BUNDLED
     if path.exists():
         raise InputError(f"{source} is a file. Give the model's folder.")
     # `runs/typo` has the shape of a Hub id too, but not when there is a folder `runs`.

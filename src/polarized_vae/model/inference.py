@@ -2,7 +2,9 @@
 
 import numpy as np
 import torch
+from torch import Tensor
 
+from polarized_vae.config import Decoding
 from polarized_vae.model.medium import Inputs
 from polarized_vae.model.network import Network
 from polarized_vae.proximity import Gaussian
@@ -20,3 +22,16 @@ def posterior(network: Network, name: str, inputs: Inputs) -> Gaussian:
         rows = order[start : start + _BATCH]
         result.mean[rows], result.log_variance[rows] = (part.cpu() for part in subspace(inputs.select(rows)))
     return result
+
+
+def code(
+    network: Network, name: str, inputs: Inputs, decoding: Decoding, generator: torch.Generator
+) -> Tensor:
+    found = posterior(network, name, inputs)
+    return found.sample(generator) if decoding.sample_posterior else found.mean
+
+
+def random_stream(decoding: Decoding) -> torch.Generator:
+    """Without a seed of its own, decoding follows `torch.manual_seed`."""
+    seed = int(torch.randint(2**32, ())) if decoding.seed is None else decoding.seed
+    return torch.Generator().manual_seed(seed)

@@ -1,6 +1,8 @@
 """Which `Medium` a configuration has."""
 
 from polarized_vae.config import Config
+from polarized_vae.data import Corpus
+from polarized_vae.errors import InputError
 from polarized_vae.model.array_medium import ArrayMedium
 from polarized_vae.model.medium import Codec, Medium
 from polarized_vae.model.text_medium import TextMedium
@@ -12,3 +14,9 @@ def medium_type(config: Config) -> type[Medium]:
 
 def medium_of(config: Config, codec: Codec) -> Medium:
     return medium_type(config)(config, codec)
+
+
+def require_medium(corpus: Corpus, config: Config, mend: str) -> None:
+    """Bare arrays look like vectors, but may be images or sound."""
+    if corpus.medium != config.medium and (corpus.medium != "vectors" or config.medium == "text"):
+        raise InputError(f"The data holds {corpus.medium}, and the model is for {config.medium}. {mend}.")

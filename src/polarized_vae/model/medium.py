@@ -47,6 +47,11 @@ class Medium(ABC, Generic[OwnCodec, OwnInputs]):
     @abstractmethod
     def fit(cls, corpus: Corpus, config: Config) -> OwnCodec: ...
 
+    @classmethod
+    def extend(cls, codec: OwnCodec, corpus: Corpus, config: Config) -> OwnCodec:
+        """The codec of a model that is to be fine-tuned on `corpus`."""
+        return codec
+
     @abstractmethod
     def encoder(self, config: EncoderConfig) -> nn.Module:
         """A module from inputs to features [examples, its `output_size`]."""
@@ -82,6 +87,9 @@ class Medium(ABC, Generic[OwnCodec, OwnInputs]):
     @abstractmethod
     def describe(self) -> str:
         """What the model reads, for the log and the card: a phrase such as "vectors of 8 numbers"."""
+
+    def conform(self, example: Example) -> Output:
+        return example
 
     def shown(self, corpus: Corpus, inputs: OwnInputs, count: int) -> list[str]:
         """Examples whose transfers are printed during training."""

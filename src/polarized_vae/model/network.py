@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from torch import nn
+import torch
+from torch import Tensor, nn
 
 from polarized_vae.config import Config, SubspaceConfig
 from polarized_vae.model.media import medium_of
@@ -15,6 +16,8 @@ LOG_VARIANCE_LIMIT = 16.0
 
 
 class Subspace(nn.Module):
+    prototypes: Tensor  # [2, values, size] means and log variances
+
     def __init__(self, config: SubspaceConfig, encoder: Any) -> None:
         super().__init__()
         self.config, self.encoder = config, encoder
@@ -22,6 +25,8 @@ class Subspace(nn.Module):
         self.mean = nn.Linear(encoder.output_size, config.size)
         self.log_variance = nn.Linear(encoder.output_size, config.size)
         nn.init.constant_(self.log_variance.bias, FIRST_LOG_VARIANCE)
+        if config.values:
+            self.register_buffer("prototypes", torch.zeros(2, len(config.values), config.size))
 
     def forward(self, inputs: Inputs) -> Gaussian:
         features = self.encoder(inputs)

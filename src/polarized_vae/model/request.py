@@ -1,13 +1,19 @@
-"""Texts and their exemplars, checked and lined up: for each subspace, the example that gives it."""
+"""Examples with their exemplars and values, checked and lined up: for each subspace, what gives its code."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
 import numpy as np
+import torch
+from torch import Tensor
 
+from polarized_vae.config import Decoding
 from polarized_vae.errors import ExampleError, InputError
+from polarized_vae.model import inference
 from polarized_vae.model.medium import Example, Examples, Medium
+from polarized_vae.model.network import Network
+from polarized_vae.model.steering import Values, check_strength, value_codes
 
 _PART = 256  # inputs whose candidates are held at a time
 
@@ -16,25 +22,23 @@ Answer = TypeVar("Answer")
 
 @dataclass(frozen=True)
 class Request:
-    """Blank texts are left out of `texts` and `inputs`."""
+    """Blank texts are left out of all but `filled`."""
 
+    network: Network
     texts: dict[str, list[Example]]
     inputs: dict[str, Any]  # as the medium reads them
+    own: Any  # the texts themselves, as read
     filled: np.ndarray  # [texts given] whether each is not blank
+    values: dict[str, Tensor] = field(default_factory=dict)  # codes, or NaN where a text keeps its own
+    strength: float = 1.0
 
     @classmethod
-    def of(
-        cls,
-        texts: Examples,
-        exemplars: Mapping[str, Examples],
-        subspaces: Sequence[str],
-        medium: Medium,
-    ) -> Self:
+    def of(cls, network: Network, medium: Medium, texts: Examples, exemplars: Mapping[str, Examples]) -> Self:
         texts = medium.listed(texts)
         own = medium.read(texts)
         rows = np.flatnonzero(own.lengths)
-        written = {name: [texts[row] for row in rows] for name in subspaces}
-        inputs = dict.fromkeys(subspaces, own.select(rows))
+        written = {name: [texts[row] for row in rows] for name in network.by_name}
+        inputs = dict.fromkeys(network.by_name, own.select(rows))
         for name, given in exemplars.items():
             given = medium.listed(given)
             try:
@@ -51,17 +55,42 @@ class Request:
                 raise ExampleError(
                     row, f"has a blank exemplar for '{name}'. Fill it in, or repeat the text there."
                 )
-        return cls(written, inputs, own.lengths > 0)
+        return cls(network, written, inputs, own.select(rows), own.lengths > 0)
+
+    def steered(self, to: Mapping[str, Values], strength: float) -> Self:
+        check_strength(strength)
+        rows = np.flatnonzero(self.filled)
+        values = {
+            name: value_codes(self.network.by_name[name], name, given, len(self.filled))[rows]
+            for name, given in to.items()
+        }
+        return replace(self, values=values, strength=strength)
+
+    def codes(self, decoding: Decoding, generator: torch.Generator) -> dict[str, Tensor]:
+        """By subspace, in the model's order. `strength` is the share of the way from a text's own code."""
+        codes = {}
+        for name, inputs in self.inputs.items():
+            code = inference.code(self.network, name, inputs, decoding, generator)
+            if name in self.values:
+                code = code.where(self.values[name].isnan(), self.values[name])
+            if self.strength != 1:
+                code = inference.posterior(self.network, name, self.own).mean.lerp(code, self.strength)
+            codes[name] = code
+        return codes
 
     def parts(self) -> Iterator[Self]:
-        count = int(self.filled.sum())
-        for start in range(0, count, _PART):
-            rows = np.arange(start, min(start + _PART, count))
-            texts = {name: own[start : start + _PART] for name, own in self.texts.items()}
-            inputs = {name: own.select(rows) for name, own in self.inputs.items()}
-            yield type(self)(texts, inputs, np.ones(len(rows), bool))
+        for start in range(0, len(self.own), _PART):
+            rows = np.arange(start, min(start + _PART, len(self.own)))
+            yield replace(
+                self,
+                texts={name: own[start : start + _PART] for name, own in self.texts.items()},
+                inputs={name: own.select(rows) for name, own in self.inputs.items()},
+                own=self.own.select(rows),
+                filled=np.ones(len(rows), bool),
+                values={name: codes[rows] for name, codes in self.values.items()},
+            )
 
-    def in_place(self, answers: Sequence[Answer], blank: Answer) -> list[Answer]:
+    def in_place(self, answers: list[Answer], blank: Answer) -> list[Answer]:
         """An answer for every text given."""
         remaining = iter(answers)
         return [next(remaining) if filled else blank for filled in self.filled]

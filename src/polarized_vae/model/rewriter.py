@@ -29,7 +29,6 @@ from polarized_vae.text.outlines import outlines
 from polarized_vae.text.sequences import Sequences
 from polarized_vae.text.words import split_words
 
-MAX_CANDIDATES = 50
 _BEAM, _PARAPHRASE_BEAM, _EXEMPLAR_BEAM, _WIDEST_BEAM = 2, 4, 8, 64
 _STRUCTURES = 24  # tried for a paraphrase
 

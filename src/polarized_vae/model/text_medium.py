@@ -11,13 +11,16 @@ from torch import Tensor, nn
 from polarized_vae.config import Config, Decoding, EncoderConfig
 from polarized_vae.data import Corpus
 from polarized_vae.errors import ExampleError, require_unicode
+from polarized_vae.model.edits import Objections
 from polarized_vae.model.medium import Examples, Medium
 from polarized_vae.model.writer import Writer
 from polarized_vae.text.copy_decoder import CopyDecoder
 from polarized_vae.text.decoder import LSTMDecoder
+from polarized_vae.text.edit_decoder import EditDecoder
 from polarized_vae.text.encoder import ENCODERS
 from polarized_vae.text.lexicon import Lexicon
 from polarized_vae.text.sequences import Sequences
+from polarized_vae.text.verbatim import Verbatim
 from polarized_vae.text.vocabulary import Vocabulary
 from polarized_vae.text.words import too_long
 
@@ -34,7 +37,8 @@ class TextMedium(Medium[Vocabulary, Sequences]):
 
     @staticmethod
     def codec_type(config: Config) -> type[Vocabulary]:
-        return Lexicon if config.parsed else Vocabulary
+        spells = any(subspace.encoder.kind == "subwords" for subspace in config.subspaces.values())
+        return Lexicon if config.parsed else Verbatim if config.edits or spells else Vocabulary
 
     @staticmethod
     def usable(corpus: Corpus, config: Config, role: str) -> Corpus:
@@ -53,11 +57,17 @@ class TextMedium(Medium[Vocabulary, Sequences]):
     def fit(cls, corpus: Corpus, config: Config) -> Vocabulary:
         return cls.codec_type(config).fit(corpus.examples, config.text)
 
+    @classmethod
+    def extend(cls, codec: Vocabulary, corpus: Corpus, config: Config) -> Vocabulary:
+        return codec.extended(Vocabulary.fit(corpus.examples, config.text))
+
     def encoder(self, config: EncoderConfig) -> nn.Module:
         return ENCODERS[config.kind](config, len(self.codec))
 
     def decoder(self, latent_size: int) -> nn.Module:
         config = self.config
+        if config.edits:
+            return EditDecoder(config, len(self.codec))
         if config.copied and (memory := config.subspaces[config.copied].memory):
             return CopyDecoder(config.decoder, memory, latent_size, cast(Lexicon, self.codec))
         return LSTMDecoder(config.decoder, latent_size, len(self.codec))
@@ -89,7 +99,11 @@ class TextMedium(Medium[Vocabulary, Sequences]):
         decoding: Decoding,
         generator: torch.Generator,
     ) -> list[str]:
-        return self.writer(network, decoding).write(codes, sources, decoding, generator)
+        writer = self.writer(network, decoding)
+        if not self.config.edits:
+            return writer.write(codes, sources, decoding, generator)
+        sources = self.codec.encode([""] * len(codes)) if sources is None else sources
+        return writer.write(codes, Objections.to(codes, sources, network).likeliest(), decoding, generator)
 
     def to_bytes(self, output: str) -> bytes:
         return output.encode()

@@ -14,13 +14,15 @@ from polarized_vae.devices import resolve_device
 from polarized_vae.errors import InputError, require_at_least, unknown_choice
 from polarized_vae.model import folder, inference
 from polarized_vae.model.bank import Bank
+from polarized_vae.model.hub import BUNDLED
 from polarized_vae.model.media import medium_of
 from polarized_vae.model.medium import Codec, Example, Examples, Inputs, Output
 from polarized_vae.model.neighbours import Hit, Index
 from polarized_vae.model.network import Network
 from polarized_vae.model.ranking import Candidate
 from polarized_vae.model.request import Request
-from polarized_vae.model.rewriter import MAX_CANDIDATES, Rewriter
+from polarized_vae.model.searching import Search
+from polarized_vae.model.steering import Value, Values, value_distances
 from polarized_vae.model.text_medium import TextMedium
 from polarized_vae.proximity import Gaussian
 
@@ -49,7 +51,7 @@ class PolarizedVAE:
     def from_pretrained(cls, source: str | Path | None = None, *, device: str = "auto") -> Self:
         """The bundled English model, or the one in a folder or with this id on the Hugging Face Hub."""
         target = resolve_device(device)
-        config, codec, network, bank, card = folder.read_model(folder.BUNDLED if source is None else source)
+        config, codec, network, bank, card = folder.read_model(BUNDLED if source is None else source)
         return cls(config, codec, network.to(target), bank, card)
 
     def save_pretrained(self, path: str | Path, *, overwrite: bool = False) -> None:
@@ -61,6 +63,11 @@ class PolarizedVAE:
     @property
     def subspaces(self) -> tuple[str, ...]:
         return tuple(self.config.subspaces)
+
+    @property
+    def values(self) -> dict[str, tuple[Value, ...]]:
+        """For each subspace that can be steered, its labels, or rising numbers that span its range."""
+        return {name: subspace.values for name, subspace in self.config.subspaces.items() if subspace.values}
 
     @property
     def medium(self) -> str:
@@ -81,6 +88,10 @@ class PolarizedVAE:
         """One output as a file's content: PNG, WAV, .npy or UTF-8 text."""
         return self._medium.to_bytes(output)
 
+    def read(self, example: Example) -> Output:
+        """One example in the form of an output, as the encoders get it: resized, resampled or mixed to mono."""
+        return self._medium.conform(example)
+
     def encode(self, texts: Examples, *, subspaces: Sequence[str] | None = None) -> dict[str, np.ndarray]:
         """Posterior means for each subspace, or those named: [texts, size]. A blank text gets zeros."""
         posteriors = self.posteriors(texts, subspaces=subspaces)
@@ -92,31 +103,57 @@ class PolarizedVAE:
         inputs = self._read(texts)
         return {name: inference.posterior(self._network, name, inputs) for name in names}
 
-    def transfer(
-        self, texts: Examples, /, *, decoding: Decoding = Decoding(), **exemplars: Examples
-    ) -> list[Output]:
-        """Each text, said with the named subspaces taken from exemplars: `transfer(texts, syntax=others)`.
+    def predict(self, texts: Examples) -> dict[str, list[Value | None]]:
+        """For each subspace that has values, the one nearest to each text. A blank text has None."""
+        inputs, found = self._read(texts), {}
+        for name, values in self.values.items():
+            posteriors = inference.posterior(self._network, name, inputs)
+            nearest = value_distances(self._network.by_name[name], posteriors).argmin(1).tolist()
+            found[name] = [
+                values[at] if size else None for at, size in zip(nearest, inputs.lengths, strict=True)
+            ]
+        return found
 
-        Give one exemplar for each text, or one for all. A blank text gives a blank output.
+    def transfer(
+        self,
+        texts: Examples,
+        /,
+        *,
+        to: Mapping[str, Values] | None = None,
+        strength: float = 1.0,
+        decoding: Decoding = Decoding(),
+        **exemplars: Examples,
+    ) -> list[Output]:
+        """Each text, with the named subspaces taken from exemplars, `transfer(texts, syntax=others)`, or
+        steered to values, `transfer(texts, to={"sentiment": "positive"})`.
+
+        Give one exemplar or value for each text, or one for all. A blank text gives a blank output, and a
+        blank value keeps the text's own. `strength` is the share of the way that the codes move.
         """
-        request = self._request(texts, exemplars)
-        if self.config.copied and exemplars and decoding.ranks:
-            found = self._candidates(request, 1, decoding)
+        request = self._request(texts, exemplars, to or {}, strength)
+        if self.config.copied and (exemplars or to) and decoding.ranks:
+            found = self._search("Ranking is", 1, decoding).transfers(request)
             if all(found):  # else some never ended within the limit, which plain decoding reports
                 return request.in_place([best.text for (best,) in found], "")
-        generator = _generator(decoding)
-        codes = self._codes(request, decoding, generator)
-        outputs = self._write(codes, request.inputs[self._source], decoding, generator)
-        return request.in_place(outputs, self._medium.blank)
+        generator = inference.random_stream(decoding)
+        codes, sources = request.codes(decoding, generator), request.inputs[self.config.source]
+        return request.in_place(self._write(codes, sources, decoding, generator), self._medium.blank)
 
     def candidates(
-        self, texts: Examples, /, *, count: int = 5, decoding: Decoding = Decoding(), **exemplars: Examples
+        self,
+        texts: Examples,
+        /,
+        *,
+        count: int = 5,
+        to: Mapping[str, Values] | None = None,
+        strength: float = 1.0,
+        decoding: Decoding = Decoding(),
+        **exemplars: Examples,
     ) -> list[list[Candidate]]:
         """As `transfer`, with `count` distinct outputs for each text, best first. A blank text has none."""
-        self._text("Candidates are")
-        _check_search(count, decoding)
-        request = self._request(texts, exemplars)
-        return [list(own) for own in request.in_place(self._candidates(request, count, decoding), [])]
+        search = self._search("Candidates are", count, decoding)
+        request = self._request(texts, exemplars, to or {}, strength)
+        return [list(own) for own in request.in_place(search.transfers(request), [])]
 
     def paraphrase(
         self, texts: Examples, *, count: int = 5, template: str | None = None, decoding: Decoding = Decoding()
@@ -126,19 +163,8 @@ class PolarizedVAE:
         `template`, such as "(S (NP) (VP) (.))", asks for structures that start so. Refuses a model that has
         no bank, and a template that nothing in the bank fits.
         """
-        self._text("Paraphrasing is")
-        _check_search(count, decoding)
-        bank, name = self._bank, self.config.banked
-        if not (bank and name):
-            raise InputError(
-                "This model has no bank of structures to paraphrase with. Use transfer with an exemplar, "
-                "or a model trained with the recipe 'strong'."
-            )
-        among = None if template is None else bank.matching(template)
-        request, found = self._request(texts, {}), []
-        for part in request.parts():
-            found += self._rewriter(part, decoding).paraphrases(bank, name, template, among, count)
-        return [list(own) for own in request.in_place(found, [])]
+        search, request = self._search("Paraphrasing is", count, decoding), self._request(texts, {}, {}, 1)
+        return [list(own) for own in request.in_place(search.paraphrases(request, template), [])]
 
     def reconstruct(self, texts: Examples, *, decoding: Decoding = Decoding()) -> list[Output]:
         """Each text, encoded and decoded."""
@@ -147,7 +173,7 @@ class PolarizedVAE:
     def sample(self, count: int, *, decoding: Decoding = Decoding()) -> list[Output]:
         """New texts, decoded from `count` draws from the prior."""
         require_at_least(0, "count", count)
-        generator = _generator(decoding)
+        generator = inference.random_stream(decoding)
         sizes = {name: subspace.size for name, subspace in self.config.subspaces.items()}
         codes = {name: torch.randn(count, size, generator=generator) for name, size in sizes.items()}
         return self._write(codes, None, decoding, generator)
@@ -163,19 +189,18 @@ class PolarizedVAE:
     ) -> list[Output]:
         """`steps` texts on the line from `start` to `end`, both included. With `subspace`, only it moves."""
         require_at_least(2, "steps", steps)
-        moving = self._check([subspace] if subspace else self.subspaces)
-        inputs, generator = self._read([start, end]), _generator(decoding)
-        if not inputs.lengths.all():
-            raise InputError("An end of the interpolation is blank. Give two examples.")
-        shares = torch.linspace(0, 1, steps)[:, None]
-        ends = {name: self._code(name, inputs, decoding, generator) for name in self.subspaces}
-        codes = {name: first.lerp(last, shares * (name in moving)) for name, (first, last) in ends.items()}
-        # Words can be copied from an end only while their subspace is still at that end.
-        givers = inputs.select(np.zeros(steps, np.int64))
-        if self.config.copied in moving:
-            givers = inputs.select((np.arange(steps) > 0).astype(np.int64))
-            givers.lengths[1:-1] = 0
-        return self._write(codes, givers, decoding, generator)
+        shares = dict.fromkeys([subspace] if subspace else self.subspaces, torch.linspace(0, 1, steps))
+        return self._between(start, end, shares, steps, decoding)
+
+    def blend(
+        self, start: Example, end: Example, shares: Mapping[str, float], *, decoding: Decoding = Decoding()
+    ) -> Output:
+        """`start`, with each named subspace moved its share of the way, from 0 to 1, towards `end`."""
+        for name, share in shares.items():
+            if not 0 <= share <= 1:
+                raise InputError(f"The share of '{name}' is {share:g}. Give 0 to 1.")
+        moving = {name: torch.tensor([float(share)]) for name, share in shares.items()}
+        return self._between(start, end, moving, 1, decoding)[0]
 
     def search(
         self, queries: Examples, corpus: Examples, *, subspace: str, count: int = 5
@@ -198,39 +223,31 @@ class PolarizedVAE:
     def _read(self, texts: Examples) -> Inputs:
         return self._medium.read(self._medium.listed(texts))
 
-    @property
-    def _source(self) -> str:
-        """The subspace whose example an output should say."""
-        return self.config.copied or self.subspaces[0]
+    def _request(
+        self, texts: Examples, exemplars: Mapping[str, Examples], to: Mapping[str, Values], strength: float
+    ) -> Request:
+        self._check([*exemplars, *to])
+        if twice := to.keys() & exemplars:
+            raise InputError(f"'{min(twice)}' is given both an exemplar and a value. Keep one.")
+        return Request.of(self._network, self._medium, texts, exemplars).steered(to, strength)
 
-    def _request(self, texts: Examples, exemplars: Mapping[str, Examples]) -> Request:
-        self._check(exemplars)
-        return Request.of(texts, exemplars, self.subspaces, self._medium)
-
-    def _candidates(self, request: Request, count: int, decoding: Decoding) -> list[list[Candidate]]:
-        name, found = self.config.banked, []
-        for part in request.parts():
-            rewriter = self._rewriter(part, decoding)
-            if self._bank and name:
-                found += rewriter.towards(self._bank, name, part.texts[name], part.inputs[name], count)
-            else:
-                found += rewriter.beams(count)
-        return found
-
-    def _rewriter(self, request: Request, decoding: Decoding) -> Rewriter:
-        codes = self._codes(request, decoding, _generator(decoding))
-        texts, sources = request.texts[self._source], request.inputs[self._source]
-        writer = self._text("Candidates are").writer(self._network, decoding)
-        return Rewriter(self._network, writer, texts, sources, codes, decoding.meaning_weight)
-
-    def _codes(self, request: Request, decoding: Decoding, generator: torch.Generator) -> dict[str, Tensor]:
-        return {
-            name: self._code(name, inputs, decoding, generator) for name, inputs in request.inputs.items()
-        }
-
-    def _code(self, name: str, inputs: Inputs, decoding: Decoding, generator: torch.Generator) -> Tensor:
-        posterior = inference.posterior(self._network, name, inputs)
-        return posterior.sample(generator) if decoding.sample_posterior else posterior.mean
+    def _between(
+        self, start: Example, end: Example, shares: Mapping[str, Tensor], count: int, decoding: Decoding
+    ) -> list[Output]:
+        self._check(shares)
+        inputs, generator = self._read([start, end]), inference.random_stream(decoding)
+        if not inputs.lengths.all():
+            raise InputError("An end of the interpolation is blank. Give two examples.")
+        shares, codes = {name: shares.get(name, torch.zeros(count)) for name in self.subspaces}, {}
+        for name, share in shares.items():
+            first, last = inference.code(self._network, name, inputs, decoding, generator)
+            codes[name] = first.lerp(last, share[:, None])
+        # Words can be copied from an end only while their subspace is still at that end.
+        moved = shares[self.config.source].numpy()
+        givers = inputs.select((moved > 0).astype(np.int64))
+        if self.config.copied:
+            givers.lengths[(moved > 0) & (moved < 1)] = 0
+        return self._write(codes, givers, decoding, generator)
 
     def _write(
         self,
@@ -242,23 +259,7 @@ class PolarizedVAE:
         joined = torch.cat([codes[name] for name in self.subspaces], dim=1)
         return self._medium.write(self._network, joined, sources, decoding, generator)
 
-    def _text(self, purpose: str) -> TextMedium:
+    def _search(self, purpose: str, count: int, decoding: Decoding) -> Search:
         if not isinstance(self._medium, TextMedium):
             raise InputError(f"{purpose} for text, and this model writes {self.medium}. Use plain transfer.")
-        return self._medium
-
-
-def _check_search(count: int, decoding: Decoding) -> None:
-    if not 1 <= count <= MAX_CANDIDATES:
-        raise InputError(f"{count} candidates were asked for. Ask for 1 to {MAX_CANDIDATES}.")
-    if not decoding.ranks:
-        raise InputError(
-            "Candidates come from a ranked search of their own. Drop the beam, temperature or no-rank option."
-        )
-
-
-def _generator(decoding: Decoding) -> torch.Generator:
-    """Without a seed of its own, decoding follows `torch.manual_seed`."""
-    return torch.Generator().manual_seed(
-        int(torch.randint(2**32, ())) if decoding.seed is None else decoding.seed
-    )
+        return Search(self._medium, self._bank, count, decoding)

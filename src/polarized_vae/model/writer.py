@@ -3,17 +3,20 @@
 import logging
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from polarized_vae.config import Decoding
+from polarized_vae.model.edits import Edits
 from polarized_vae.text.copy_decoder import CopyDecoder
 from polarized_vae.text.decoding import beam_search, generate
+from polarized_vae.text.draft import Draft
 from polarized_vae.text.sequences import Sequences
 from polarized_vae.text.spelling import spell
+from polarized_vae.text.verbatim import Verbatim
 from polarized_vae.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -28,6 +31,7 @@ _ROWS = 512  # hypotheses decoded together
 _INVENTION_COST, _RANKED_INVENTION_COST = 4.0, 2.0
 
 Speller = Callable[[list[int]], str]
+Sources = Sequences | Edits | None
 
 
 class Writer:
@@ -39,7 +43,7 @@ class Writer:
 
     @torch.no_grad()
     def write(
-        self, codes: Tensor, sources: Sequences | None, decoding: Decoding, generator: torch.Generator
+        self, codes: Tensor, sources: Sources, decoding: Decoding, generator: torch.Generator
     ) -> list[str]:
         texts, stopped = [""] * len(codes), 0
         for rows, state, spellers in self._batches(codes, sources, decoding.beam, _INVENTION_COST):
@@ -55,9 +59,7 @@ class Writer:
         return texts
 
     @torch.no_grad()
-    def alternatives(
-        self, codes: Tensor, sources: Sequences | None, width: int
-    ) -> list[list[tuple[str, float]]]:
+    def alternatives(self, codes: Tensor, sources: Sources, width: int) -> list[list[tuple[str, float]]]:
         """For each code, a beam's ended texts with their mean log-probability, best first."""
         found: list[list[tuple[str, float]]] = [[] for _ in codes]
         for rows, state, spellers in self._batches(codes, sources, width, _RANKED_INVENTION_COST):
@@ -69,19 +71,29 @@ class Writer:
         return found
 
     def _batches(
-        self, codes: Tensor, sources: Sequences | None, width: int, invention_cost: float
+        self, codes: Tensor, sources: Sources, width: int, invention_cost: float
     ) -> Iterator[tuple[np.ndarray, Any, list[Speller]]]:
         order = np.arange(len(codes)) if sources is None else np.argsort(sources.lengths, kind="stable")
         for start in range(0, len(order), _ROWS // width):
             rows = order[start : start + _ROWS // width]
             part = codes[rows].to(self._device)
-            if not isinstance(self._decoder, CopyDecoder):
+            if isinstance(sources, Edits):
+                yield rows, *self._editing(part, sources.select(rows))
+            elif isinstance(self._decoder, CopyDecoder):
+                chosen = self._decoder.lexicon.blanks(len(rows)) if sources is None else sources.select(rows)
+                yield rows, *self._copying(part, chosen, invention_cost)
+            else:
                 yield rows, self._decoder.start(part), [self._vocabulary.decode] * len(rows)
-                continue
-            lexicon = self._decoder.lexicon
-            chosen = lexicon.blanks(len(rows)) if sources is None else sources.select(rows)
-            memory = self._decoder.remember(chosen)
-            spellers: list[Speller] = [
-                partial(spell, lexicon=lexicon, sources=chosen, places=own) for own in memory.places
-            ]
-            yield rows, self._decoder.start(part, memory, invention_cost), spellers
+
+    def _copying(self, codes: Tensor, sources: Sequences, invention_cost: float) -> tuple[Any, list[Speller]]:
+        memory, lexicon = self._decoder.remember(sources), self._decoder.lexicon
+        state = self._decoder.start(codes, memory, invention_cost)
+        return state, [partial(spell, lexicon=lexicon, sources=sources, places=own) for own in memory.places]
+
+    def _editing(self, codes: Tensor, edits: Edits) -> tuple[Any, list[Speller]]:
+        draft, vocabulary = Draft.of(edits.sources, edits.hidden), cast(Verbatim, self._vocabulary)
+        state = self._decoder.start(codes, draft, edits.barred_ids())
+        return state, [
+            partial(vocabulary.spell, source=edits.sources.select(np.array([row])), places=own)
+            for row, own in enumerate(draft.places)
+        ]

@@ -8,12 +8,21 @@ import yaml
 
 from polarized_vae.config import Config
 from polarized_vae.errors import InputError, unknown_choice
+from polarized_vae.recipes.choosing import DataProfile, Values, default_recipe, sized, subspaces_for
 
-DEFAULT_RECIPE = "strong"
 _FOLDER = Path(__file__).parent
-_KINDRED = ({"meaning", "entailment", "overlap"}, {"tree", "length"})
+_ANY_DATA = DataProfile()
 
-Values = dict[str, Any]
+_FINE_TUNING_RATE = 0.25  # of the learning rate that the model was trained with
+_FINE_TUNING = {
+    "epochs": 3,
+    "min_steps": 300,
+    "max_steps": None,
+    "max_minutes": None,
+    "patience": 3,
+    "kl_anneal_steps": 0,
+    "validate_every": 100,
+}
 
 
 def recipe_names() -> list[str]:
@@ -25,28 +34,47 @@ def resolve_config(
     file: Path | None = None,
     subspaces: Mapping[str, str] | Iterable[str] | None = None,
     settings: Mapping[str, Any] | Iterable[str] | None = None,
+    data: DataProfile = _ANY_DATA,
 ) -> Config:
     """A recipe or a YAML file, then `subspaces` (NAME=CRITERION), then `settings` (DOTTED.KEY=VALUE)."""
     if recipe and file:
         raise InputError(
             f"Give a recipe or a configuration file, not both. {file} can say 'extends: {recipe}'."
         )
-    values = _read(file) if file else _recipe(recipe or DEFAULT_RECIPE)
-    if subspaces:
-        criteria = subspaces if isinstance(subspaces, Mapping) else assignments(subspaces, "NAME=CRITERION")
-        known = Config.parse(values).model_dump()["subspaces"] if values.get("subspaces") else {}
-        values["subspaces"] = {name: _subspace(known, name, criteria[name]) for name in criteria}
-        for second in [own for own in values["subspaces"].values() if own.get("memory")][1:]:
-            second["memory"] = None
-    for key, value in parse_settings(settings).items():
-        values = _set(values, key, value)
-    return Config.parse(values)
+    criteria = assignments(subspaces or (), "NAME=CRITERION")
+    values = _read(file) if file else _recipe(recipe or default_recipe(data, criteria))
+    by_criterion, by_size = values.pop("by_criterion", {}), values.pop("by_size", {})
+    if criteria:
+        values["subspaces"] = subspaces_for(criteria, values, by_criterion, data)
+    for key, value in sized(by_size, data.examples).items():
+        values = _set(values, str(key), value)
+    return _in_language(_with_settings(values, settings), data)
 
 
-def assignments(items: Iterable[str], form: str) -> dict[str, str]:
+def fine_tuning_config(
+    initial: Config, criteria: Mapping[str, str], settings: Mapping[str, Any], data: DataProfile
+) -> Config:
+    """The model's own settings with a short, gentle schedule. `criteria` replace those of its subspaces."""
+    values = initial.model_dump(mode="json")
+    for name, criterion in criteria.items():
+        if name not in initial.subspaces:
+            raise InputError(
+                f"The model to fine-tune has no subspace '{name}', and cannot gain one. Name one of its own "
+                f"({', '.join(initial.subspaces)}) to change its criterion, or train without --init."
+            )
+        if criterion != initial.subspaces[name].criterion:
+            values["subspaces"][name] |= {"criterion": criterion, "mining": {}}
+    rate = _FINE_TUNING_RATE * initial.training.learning_rate
+    values["training"] |= _FINE_TUNING | {"learning_rate": rate, "final_learning_rate": rate / 10}
+    return _in_language(_with_settings(values, settings), data)
+
+
+def assignments(items: Mapping[str, str] | Iterable[str], form: str) -> dict[str, str]:
     """Flags of the shape `form` (LEFT=RIGHT) as a mapping. Refuses other shapes, and repeats."""
+    if isinstance(items, Mapping):
+        return dict(items)
     found: dict[str, str] = {}
-    for item in items:
+    for item in [items] if isinstance(items, str) else items:
         key, equals, value = (part.strip() for part in item.partition("="))
         if not key or not equals:
             raise InputError(f"'{item}' is not of the form {form}.")
@@ -62,15 +90,20 @@ def parse_settings(settings: Mapping[str, Any] | Iterable[str] | None) -> Values
     return {key: _yaml(value, key) for key, value in assignments(settings or (), "KEY=VALUE").items()}
 
 
-def _subspace(known: Values, name: str, criterion: str) -> Values:
-    """Settings come from the recipe's subspace with this criterion, a kindred one or this name."""
-    by_criterion = {subspace["criterion"]: subspace for subspace in known.values()}
-    if criterion in by_criterion:
-        return dict(by_criterion[criterion])
-    kindred = [own for own in by_criterion if any({own, criterion} <= kin for kin in _KINDRED)]
-    first = next(iter(known.values()), {}) | {"memory": None}
-    model: Values = by_criterion[kindred[0]] if kindred else known.get(name, first)
-    return {**model, "criterion": criterion, "mining": {}}
+def _with_settings(values: Values, settings: Mapping[str, Any] | Iterable[str] | None) -> Config:
+    for key, value in parse_settings(settings).items():
+        values = _set(values, key, value)
+    return Config.parse(values)
+
+
+def _in_language(config: Config, data: DataProfile) -> Config:
+    if config.parsed and data.medium == "text" and not data.english:
+        raise InputError(
+            "These settings read each sentence with the English parser, and the text does not look like "
+            "English. Use the recipe 'general', where `length` works in any language, and `tree` needs your "
+            "own trees or a parser from `pvae parse --train`."
+        )
+    return config
 
 
 def _set(values: Values, key: str, value: Any) -> Values:

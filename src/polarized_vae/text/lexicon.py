@@ -55,6 +55,9 @@ class Lexicon(Vocabulary):
     def load(cls, folder: Path) -> Self:
         return super().load(folder)._with_verbs(json.loads((folder / _VERBS).read_bytes()))
 
+    def extended(self, other: Vocabulary) -> Self:
+        return super().extended(other)._with_verbs(self.verbs.seen)
+
     def save(self, folder: Path) -> None:
         super().save(folder)
         (folder / _VERBS).write_text(json.dumps(self.verbs.seen))

@@ -12,7 +12,7 @@ from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 from polarized_vae.config import TextConfig
 from polarized_vae.errors import InputError
 from polarized_vae.text.sequences import BOUNDARY, UNKNOWN, Sequences
-from polarized_vae.text.words import WORD_PATTERN, join_words, split_words
+from polarized_vae.text.words import WORD_PATTERN, join_words, looks_tokenized, spaces_before, split_words
 
 _TOKENIZER, _CASING = "tokenizer.json", "casing.json"
 _SPECIAL = {"<unk>": UNKNOWN, "</s>": BOUNDARY}
@@ -20,12 +20,15 @@ _CHUNK = 8192
 
 
 class Vocabulary:
-    """A word-level tokenizer, and the letter case in which its training text usually wrote each word."""
+    """A word-level tokenizer, with the letter case and the spacing that its training text usually had."""
 
     FILES: tuple[str, ...] = (_TOKENIZER, _CASING)
 
-    def __init__(self, tokenizer: Tokenizer, spellings: dict[str, str], capitalise: bool) -> None:
-        self._tokenizer, self._spellings, self.capitalises = tokenizer, spellings, capitalise
+    def __init__(
+        self, tokenizer: Tokenizer, spellings: dict[str, str], capitalise: bool, tokenized: bool = False
+    ) -> None:
+        self._tokenizer, self._spellings = tokenizer, spellings
+        self.capitalises, self._tokenized = capitalise, tokenized
         ids = tokenizer.get_vocab()
         self._written = [spellings.get(word, word) for word in sorted(ids, key=ids.__getitem__)]
 
@@ -57,7 +60,17 @@ class Vocabulary:
         tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(WORD_PATTERN), "removed", invert=True)
         spellings = {word: usual[word] for word in kept if usual.get(word, word) != word}
         capitals = sum(count for word, count in first.items() if word[0].isupper())
-        return cls(tokenizer, spellings, capitalise=config.lowercase and 2 * capitals > first.total())
+        tokenized = looks_tokenized(" ".join(texts[:: len(texts) // _CHUNK + 1]))
+        return cls(tokenizer, spellings, config.lowercase and 2 * capitals > first.total(), bool(tokenized))
+
+    def extended(self, other: "Vocabulary") -> Self:
+        """With the words of `other` after its own, and that one's habits of case and spacing."""
+        ids, theirs = self._tokenizer.get_vocab(), other._tokenizer.get_vocab()
+        for word in sorted(theirs, key=theirs.__getitem__):
+            ids.setdefault(word, len(ids))
+        tokenizer = Tokenizer.from_str(self._tokenizer.to_str())
+        tokenizer.model = models.WordLevel(ids, unk_token="<unk>")
+        return type(self)(tokenizer, other._spellings | self._spellings, other.capitalises, other._tokenized)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -68,7 +81,9 @@ class Vocabulary:
     def save(self, folder: Path) -> None:
         (folder / _TOKENIZER).write_text(self._tokenizer.to_str(), encoding="utf-8")
         (folder / _CASING).write_text(
-            json.dumps({"spellings": self._spellings, "capitalise": self.capitalises})
+            json.dumps(
+                {"spellings": self._spellings, "capitalise": self.capitalises, "tokenized": self._tokenized}
+            )
         )
 
     def __len__(self) -> int:
@@ -92,7 +107,11 @@ class Vocabulary:
     def decode(self, ids: Sequence[int]) -> str:
         return self.sentence([self._written[index] for index in ids])
 
+    def spaces(self, words: list[str]) -> list[bool]:
+        """Before which words the training text would have one."""
+        return [True] * len(words) if self._tokenized else spaces_before(words)
+
     def sentence(self, words: list[str]) -> str:
-        text = join_words(words)
+        text = join_words(words, self.spaces(words))
         # A word such as "iPhone" keeps its own case.
         return text[:1].upper() + text[1:] if self.capitalises and "".join(words[:1]).islower() else text

@@ -1,24 +1,30 @@
-"""Sentences to words and back, cut where the Penn Treebank cuts them."""
+"""Sentences to words and back, cut where the Penn Treebank cuts them.
 
+In a script that has no spaces, each character is a word.
+"""
+
+from collections.abc import Sequence
 from itertools import islice
 
 import regex
 
-_LETTER = r"[\p{L}\p{M}\p{N}]"
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー]"
+_LETTER = rf"(?:[A-Za-z0-9_]|(?!{_UNSPACED})[\p{{L}}\p{{M}}\p{{N}}])"
 _NOT = rf"n['’]t(?!{_LETTER})"
 _CLITIC = rf"['’](?:s|re|ve|ll|d|m)(?!{_LETTER})"
 _STEM = rf"(?:(?!{_NOT}){_LETTER})+"
-_JOINER = rf"(?:[-/&]|(?<=\d)[.,:](?=\d)|(?!{_CLITIC})['’])"
+_JOINER = rf"(?:[-/&\u200c\u200d]|(?<=\d)[.,:](?=\d)|(?!{_CLITIC})['’])"
 
 # Written in the syntax that both `regex` and the `tokenizers` library read.
 WORD_PATTERN = (
     rf"(?i:{_NOT}|{_CLITIC}|(?:\p{{L}}\.){{2,}}|(?:mrs?|ms|dr|st)\.(?=\s)"
-    rf"|{_STEM}(?:{_JOINER}{_STEM})*|\.{{2,}}|-{{2,}}|\S)"
+    rf"|{_STEM}(?:{_JOINER}{_STEM})*|\.{{2,}}|-{{2,}}|\S\p{{M}}*)"
 )
 
 _WORD = regex.compile(WORD_PATTERN)
-_CLINGS_LEFT = regex.compile(rf"(?i:{_NOT}|{_CLITIC}|[.,;:!?%)\]}}”’…]+)")
-_CLINGS_RIGHT = frozenset("([{$#“‘¿¡")
+_CLINGS_LEFT = regex.compile(rf"(?i:{_NOT}|{_CLITIC}|[.,;:!?%)\]}}”’…»،؛؟।]+)")
+_CLINGS_RIGHT = frozenset("([{$#“‘«¿¡")
+_CLINGS_BOTH_WAYS = regex.compile(rf"{_UNSPACED}|[\u3001-\u303f\uff01-\uff0f\uff1a-\uff20]")
 
 
 def split_words(sentence: str) -> list[str]:
@@ -31,18 +37,32 @@ def too_long(sentence: str, max_words: int) -> bool:
     return len(sentence) > max_words and any(islice(_WORD.finditer(sentence), max_words, None))
 
 
-def join_words(words: list[str]) -> str:
-    """Words as running text, with punctuation, quotation marks and clitics closed up."""
-    pieces: list[str] = []
+def looks_tokenized(text: str) -> bool | None:
+    """Whether stops and commas stand apart, as in "yes , it is ."; None if the text has none."""
+    apart, attached = (len(regex.findall(before + r"[.,!?](?!\S)", text)) for before in (r"\s", r"\w"))
+    return apart > attached if apart or attached else None
+
+
+def spaces_before(words: Sequence[str]) -> list[bool]:
+    """Where running text has a space: punctuation, quotation marks and clitics are closed up."""
+    spaces: list[bool] = []
     open_quotes: set[str] = set()
-    closed_up = True
+    closed_up, odd_apostrophes = True, words.count("'") % 2
     for previous, word in zip(["", *words], words, strict=False):
         clings_left, clings_right = bool(_CLINGS_LEFT.fullmatch(word)), word in _CLINGS_RIGHT
-        if word == "'" and word not in open_quotes and previous.endswith("s") and words.count(word) % 2:
+        if _CLINGS_BOTH_WAYS.match(word):
+            clings_left = clings_right = True
+        elif word == "'" and word not in open_quotes and previous.endswith("s") and odd_apostrophes:
             clings_left = True  # a plural possessive
         elif word in ("'", '"'):
             clings_left, clings_right = word in open_quotes, word not in open_quotes
             open_quotes ^= {word}
-        pieces.append(word if closed_up or clings_left else f" {word}")
+        spaces.append(not (closed_up or clings_left))
         closed_up = clings_right
-    return "".join(pieces)
+    return spaces
+
+
+def join_words(words: Sequence[str], spaces: Sequence[bool] | None = None) -> str:
+    """Words as running text."""
+    spaces = spaces_before(words) if spaces is None else spaces
+    return "".join(" " * space + word for word, space in zip(words, spaces, strict=True)).lstrip()

@@ -12,22 +12,25 @@ import torch
 
 from polarized_vae.cache import cache_folder, noting_entries
 from polarized_vae.config import Config
-from polarized_vae.data import Corpus, read_corpus, read_sentences
+from polarized_vae.criteria.custom import custom_criteria
+from polarized_vae.criteria.names import check_criterion
+from polarized_vae.data import Source, corpus_from, held_out_from, sentences_from
 from polarized_vae.errors import InputError
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model import folder as model_folder
 from polarized_vae.progress import narrated
 from polarized_vae.proximity import proximity_named
-from polarized_vae.recipes import parse_settings, resolve_config
+from polarized_vae.recipes import parse_settings
+from polarized_vae.training.attributes import with_values
 from polarized_vae.training.dataset import Dataset, prepare
+from polarized_vae.training.fine_tuning import Initial
 from polarized_vae.training.loop import Run, new_network
 from polarized_vae.training.objective import Objective
+from polarized_vae.training.plan import Plan
 from polarized_vae.training.run_folder import CHECKPOINT, RunFolder
 from polarized_vae.training.team import join_team
 
 logger = logging.getLogger(__name__)
-
-Source = str | os.PathLike[str] | Iterable[str] | Iterable[os.PathLike[str]] | Corpus
 
 
 def train(
@@ -35,7 +38,8 @@ def train(
     *,
     recipe: str | None = None,
     config: str | Path | None = None,
-    subspaces: Mapping[str, str] | Iterable[str] | None = None,
+    init: str | Path | None = None,
+    subspaces: Mapping[str, Any] | Iterable[str] | None = None,
     settings: Mapping[str, Any] | Iterable[str] | None = None,
     dev: Source | None = None,
     exclude: Source | None = None,
@@ -52,44 +56,58 @@ def train(
 ) -> PolarizedVAE:
     """Trains a model, and returns it as it was when it did best on dev.
 
-    `data`, `dev` and `exclude` each take a file, a list of `Path`s, or a list of sentences. `subspaces` maps
-    names to criteria, and `settings` maps dotted keys to values; both are laid over `recipe`, or over the
-    YAML file `config`. With `out`, the model, its metrics and a checkpoint are kept there as training goes.
+    `data`, `dev` and `exclude` each take a file, a list of `Path`s, of sentences or of dicts, an array, a
+    DataFrame or a Hugging Face dataset. `subspaces` maps names to criteria, or to functions or objects of your
+    own, and `settings` maps dotted keys to values. Both are laid over `recipe`, over the YAML file `config`,
+    or over the model `init` that is to be fine-tuned ("english" is the bundled one). Without any of those,
+    the recipe follows the data. With `out`, the model, its metrics and a checkpoint are kept there.
 
     Refuses, with an `InputError` and before any training: unreadable data, a bad setting, a criterion that
     finds no positives, and an `out` that holds a model (unless `overwrite` or `resume` is set).
     """
     shortcuts = {"training.max_steps": max_steps, "training.max_minutes": max_minutes, "training.seed": seed}
     changes = parse_settings(settings) | {key: value for key, value in shortcuts.items() if value is not None}
-    resolved = resolve_config(recipe, Path(config) if config else None, subspaces, changes)
-    for subspace in resolved.subspaces.values():
-        proximity_named(subspace.proximity)
     if resume and (overwrite or out is None):
         raise InputError(
             "Resuming goes on with the run in --out. Give that folder, and do not ask to overwrite it."
         )
-    sources = [None if source is None else _listed(source) for source in (data, dev, exclude)]
-    files = [item for item in sources[0] if isinstance(item, Path)] if isinstance(sources[0], list) else []
+    if init and (recipe or config):
+        raise InputError(
+            "--init takes its settings from the model. Drop --recipe or --config, and use --set."
+        )
+    if init and out and Path(init).resolve() == Path(out).resolve():
+        raise InputError("--out would replace the model that --init starts from. Choose another folder.")
+    reading: dict[str, Any] = {"text_column": text_column, "encoding": encoding}
 
     with ExitStack() as stack:
         team = stack.enter_context(join_team(device))
         stack.enter_context(narrated(verbose and team.leads))
         stack.enter_context(training_arithmetic())
+        initial, named = Initial.read(init) if init else None, stack.enter_context(custom_criteria(subspaces))
+        plan = Plan(
+            recipe, Path(config) if config else None, named, changes, initial.config if initial else None
+        )
         kept = out if team.leads else None
-        folder = RunFolder(Path(kept or stack.enter_context(tempfile.TemporaryDirectory())))
+        folder = RunFolder(
+            Path(kept or stack.enter_context(tempfile.TemporaryDirectory())), temporary=not kept
+        )
         mined: list[str] = []
 
-        def get_ready() -> Dataset:
+        def get_ready() -> tuple[Dataset, Config]:
             stack.enter_context(folder.claimed(resume=resume, overwrite=overwrite))
             with noting_entries(mined):
-                return _dataset(sources, resolved, text_column, encoding)
+                return _prepared(data, dev, exclude, reading, plan, initial)
 
         def best_model() -> PolarizedVAE:
             return PolarizedVAE.from_pretrained(folder.path, device=str(team.device))
 
-        dataset = team.leader_first(get_ready, {cache_folder(): mined, folder.path: [CHECKPOINT] * resume})
-        run = Run(Objective(new_network(dataset, resolved)), dataset, resolved, folder, team, resume)
-        folder.record_sources(files)
+        sent = {cache_folder(): mined, folder.path: [CHECKPOINT] * resume}
+        dataset, resolved = team.leader_first(get_ready, sent)
+        network = new_network(dataset, resolved)
+        if initial:
+            initial.copy_into(network)
+        run = Run(Objective(network), dataset, resolved, folder, team, resume)
+        folder.record_sources(_files(data))
         run.finish()
         if kept:
             logger.info("The best model on dev is in %s.", kept)
@@ -107,32 +125,32 @@ def training_arithmetic() -> Iterator[None]:
         torch.set_flush_denormal(False)
 
 
-def _listed(source: Source) -> Corpus | list[Path]:
-    if isinstance(source, Corpus):
-        return source
-    if isinstance(source, str | os.PathLike):
-        return [Path(source)]
-    items = list(source)
-    files = [Path(item) for item in items if isinstance(item, os.PathLike)]
-    texts = [item for item in items if isinstance(item, str)]
-    if len(items) not in (len(files), len(texts)):
-        raise InputError("A list of data must hold only sentences (str) or only files (pathlib.Path).")
-    return files or Corpus.from_texts(texts)
+def _prepared(
+    data: Source,
+    dev: Source | None,
+    exclude: Source | None,
+    reading: dict[str, Any],
+    plan: Plan,
+    initial: Initial | None,
+) -> tuple[Dataset, Config]:
+    corpus = corpus_from(data, **reading)
+    config = plan.config(corpus)
+    for subspace in config.subspaces.values():
+        proximity_named(subspace.proximity)
+        if subspace.needs_positives:
+            check_criterion(subspace.criterion, corpus, subspace.mining)
+    excluded, held_out = [] if exclude is None else sentences_from(exclude, **reading), None
+    if dev is not None:
+        held_out, sentences = held_out_from(dev, **reading)
+        # A dev table's exemplars and references are not validated on, but must not be trained on either.
+        excluded = [*excluded, *set(sentences) - set(held_out.examples)]
+    dataset = prepare(corpus, held_out, excluded, config, initial.codec if initial else None)
+    dataset, config = with_values(dataset, config)
+    return initial.inherited_by(dataset, config) if initial else dataset, config
 
 
-def _dataset(sources: list[Any], config: Config, text_column: str | None, encoding: str) -> Dataset:
-    def corpus(source: Corpus | list[Path]) -> Corpus:
-        if isinstance(source, Corpus):
-            return source
-        return read_corpus(source, text_column=text_column, encoding=encoding)
-
-    def sentences(source: Corpus | list[Path] | None) -> list[str]:
-        if isinstance(source, list):
-            return read_sentences(source, text_column=text_column, encoding=encoding)
-        return source.examples if source else []
-
-    data, dev, exclude = sources
-    held_out = None if dev is None else corpus(dev)
-    # A dev table's exemplars and references are not validated on, but must not be trained on either.
-    beside_dev = set(sentences(dev)) - set(sentences(held_out))
-    return prepare(corpus(data), held_out, [*sentences(exclude), *beside_dev], config)
+def _files(source: Source) -> list[Path]:
+    """Those of the data, where it is in files."""
+    items = [Path(source)] if isinstance(source, str | os.PathLike) else source
+    listed = items if isinstance(items, list | tuple) else []
+    return [Path(item) for item in listed if isinstance(item, os.PathLike) and str(item) != "-"]

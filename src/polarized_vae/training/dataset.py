@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +15,7 @@ from polarized_vae.criteria.groups import group_ids
 from polarized_vae.data import Corpus
 from polarized_vae.errors import InputError
 from polarized_vae.model.bank import Bank
-from polarized_vae.model.media import medium_of, medium_type
+from polarized_vae.model.media import medium_of, medium_type, require_medium
 from polarized_vae.model.medium import Codec
 from polarized_vae.text.outlines import outlines
 from polarized_vae.text.sequences import Sequences
@@ -54,6 +54,8 @@ class Dataset:
     train: Split
     dev: Split
     bank: Bank | None = None
+    values: dict[str, np.ndarray] = field(default_factory=dict)  # by subspace: see `with_values`
+    card: bytes | None = None  # None: the model writes its own
 
     @property
     def vocabulary(self) -> Any:
@@ -65,15 +67,30 @@ class Dataset:
         return fingerprint(self.train.corpus.examples, self.dev.corpus.examples, *mined)
 
 
-def prepare(corpus: Corpus, dev: Corpus | None, excluded: Sequence[str], config: Config) -> Dataset:
-    return with_relations(tokenized(corpus, dev, excluded, config), config)
+def prepare(
+    corpus: Corpus,
+    dev: Corpus | None,
+    excluded: Sequence[str],
+    config: Config,
+    inherited: Codec | None = None,
+) -> Dataset:
+    return with_relations(tokenized(corpus, dev, excluded, config, inherited), config)
 
 
-def tokenized(corpus: Corpus, dev: Corpus | None, excluded: Sequence[str], config: Config) -> Dataset:
-    """The two splits, not yet mined. Without `dev`, some of `corpus` is held out."""
+def tokenized(
+    corpus: Corpus,
+    dev: Corpus | None,
+    excluded: Sequence[str],
+    config: Config,
+    inherited: Codec | None = None,
+) -> Dataset:
+    """The two splits, not yet mined. Without `dev`, some of `corpus` is held out.
+
+    `inherited` is the codec of a model that is to be fine-tuned.
+    """
     logger.info("Read %s examples and %s pairs.", f"{len(corpus):,}", f"{len(corpus.pairs):,}")
-    for part in (corpus, dev):
-        _require_medium(part, config)
+    for part in filter(None, (corpus, dev)):
+        require_medium(part, config, "Use that medium's recipe, or give other data")
     if dev is not None:
         corpus = _leave_out(corpus, dev.examples, "are in the dev data")
     if excluded:
@@ -87,7 +104,9 @@ def tokenized(corpus: Corpus, dev: Corpus | None, excluded: Sequence[str], confi
     corpus, dev = kind.usable(corpus, config, "training"), kind.usable(dev, config, "dev")
     _require(corpus, FEWEST_EXAMPLES, "training")
     _require(dev, 1, "dev")
-    medium = medium_of(config, kind.fit(corpus, config))
+    medium = medium_of(
+        config, kind.fit(corpus, config) if inherited is None else kind.extend(inherited, corpus, config)
+    )
     train, held_out = (Split(part, medium.read_corpus(part), {}) for part in (corpus, dev))
     logger.info("Training on %s examples: %s.", f"{len(train):,}", medium.describe())
     bank = Bank.gather(corpus.examples, train.inputs) if config.banked else None
@@ -121,15 +140,6 @@ def _held_out(corpus: Corpus, config: Config) -> np.ndarray:
     pairs = rng.permutation(len(corpus.pairs))[: count // 4]
     singles = rng.permutation(len(corpus))[: count - 2 * len(pairs)]
     return np.concatenate([corpus.pairs.left[pairs], corpus.pairs.right[pairs], singles])
-
-
-def _require_medium(corpus: Corpus | None, config: Config) -> None:
-    """Bare arrays look like vectors, but may be images or sound."""
-    if corpus and corpus.medium != config.medium and (corpus.medium != "vectors" or config.medium == "text"):
-        mend = "a recipe for text" if corpus.medium == "text" else f"the recipe '{corpus.medium}'"
-        raise InputError(
-            f"The data holds {corpus.medium}, and the settings are for {config.medium}. Use {mend}."
-        )
 
 
 def _require(corpus: Corpus, least: int, role: str) -> None:

@@ -3,38 +3,47 @@
 import logging
 import math
 import time
+from collections.abc import Callable
+from functools import partial
 
 import torch
 from torch import Tensor
 
+from polarized_vae.cache import fingerprint
 from polarized_vae.config import Config
 from polarized_vae.errors import InputError
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model.network import Network
 from polarized_vae.progress import progress
+from polarized_vae.training.attributes import place_prototypes
 from polarized_vae.training.batches import Batches
-from polarized_vae.training.checkpoint import (
-    RunState,
-    checkpoint_bytes,
-    lasting_settings,
-    read_checkpoint,
-    restore,
-)
+from polarized_vae.training.checkpoint import checkpoint_bytes, load_checkpoint
 from polarized_vae.training.dataset import Dataset
+from polarized_vae.training.interruption import Interruption
 from polarized_vae.training.monitor import Monitor
 from polarized_vae.training.objective import Objective, kl_share
+from polarized_vae.training.origin import Origin
 from polarized_vae.training.run_folder import RunFolder
+from polarized_vae.training.run_state import RunState
 from polarized_vae.training.step import Learner
 from polarized_vae.training.team import Team
 from polarized_vae.training.validation import dev_batches, validate
 
 logger = logging.getLogger(__name__)
 
+CHECKPOINT_SECONDS = 60.0  # between validations
+_MOST_TIME_SAVING = 0.05  # as a share of the run: a model that is slow to write is saved less often
+
 
 def new_network(dataset: Dataset, config: Config) -> Network:
     torch.manual_seed(config.training.seed)
-    network = Network(config, dataset.vocabulary)
+    network = Network(config, dataset.codec)
     network.decoder.adapt_to(dataset.train.inputs, config.training.softmax_words)
+    for name, subspace in network.by_name.items():
+        if hasattr(subspace.encoder, "adapt_to"):
+            subspace.encoder.adapt_to(dataset.train.inputs)
+        if config.edits and name in network.decoder.giveaways:
+            network.decoder.giveaways[name].fit(dataset.train.inputs, dataset.values[name])
     return network
 
 
@@ -48,74 +57,115 @@ class Run:
         team: Team,
         resume: bool,
     ) -> None:
-        self._config, self._folder, self._team = config.training, folder, team
+        self._config, self._dataset, self._folder, self._team = config.training, dataset, folder, team
         network = objective.to(team.device).network
         self._batches = Batches(dataset.train, config, team.rank, team.size)
         self._dev_batches = dev_batches(dataset.dev, config)
-        self._model = PolarizedVAE(config, dataset.vocabulary, network, dataset.bank)
+        self._model = PolarizedVAE(config, dataset.codec, network, dataset.bank, dataset.card)
         self._monitor = Monitor(self._model, dataset.dev)
         by_epochs = max(self._config.epochs * self._batches.per_epoch, self._config.min_steps)
         self._steps = self._config.max_steps or by_epochs
-        self._learner = Learner(objective, config.training, self._steps, distributed=team.size > 1)
+        self._learner = Learner(objective, config.training, distributed=team.size > 1)
         self._seconds = 60 * (self._config.max_minutes or math.inf)
-
-        self._state = RunState(lasting_settings(config, dataset.fingerprint(), team.size))
-        if resume and folder.checkpoint.exists():
-            self._state, tensors = read_checkpoint(folder.checkpoint, self._state.settings)
-            restore(self._learner, tensors)
-            logger.info("Resuming from step %s.", f"{self._state.step:,}")
-        if not team.all_agree(f"{self._state.settings['the data']}{self._state.step:020}"):
+        self._origin, self._state = Origin.of(config, dataset, team.size), RunState()
+        if resume:
+            self._resume()
+        if not team.all_agree(fingerprint(dataset.fingerprint(), self._state.step)):
             raise InputError(
                 "The processes read different data or checkpoints. Give them all the same files."
             )
+        self._losses: list[Tensor] = []  # of the steps since the last save, still on the device
+        self._saved_at, self._save_after = time.perf_counter(), CHECKPOINT_SECONDS
 
     def finish(self) -> None:
-        """Trains until the steps or the minutes are spent. The folder then holds the best model on dev."""
-        state, losses = self._state, []
-        with progress("Training", total=1) as advance:
-            advance(done := self._share_done())
-            began, learning = time.perf_counter() - state.seconds, time.perf_counter()
-            finished = self._team.leader_says(done >= 1)
-            while not finished:
-                losses.append(self._learner.learn(self._batches[state.step], state.step))
-                state.step, state.seconds = state.step + 1, time.perf_counter() - began
-                advance(self._share_done() - done)
-                done = self._share_done()
-                finished = self._team.leader_says(done >= 1)
-                if finished or state.step % self._config.validate_every == 0:
-                    if self._team.leads:
-                        self._take_stock(torch.stack(losses), learning)
-                    losses, learning = [], time.perf_counter()
+        """Trains until steps, minutes or patience are spent. The folder then holds the best model on dev.
+
+        On Ctrl-C or SIGTERM it saves, and raises `KeyboardInterrupt` or `SystemExit`.
+        """
+        with Interruption() as interruption, progress("Training", total=1) as advance:
+            self._train(interruption, advance)
+            (signal,) = self._team.greatest(interruption.number)
+        if signal:
+            if self._team.leads and not self._folder.temporary and self._state.step:
+                logger.warning(
+                    "Stopped at step %s, which is saved in %s. The same command with --resume goes on.",
+                    *(f"{self._state.step:,}", self._folder.path),
+                )
+            interruption.obey(int(signal))
+        if self._state.out_of_patience(self._config):
+            logger.info(
+                "Stopped at step %s: dev has not improved since step %s, and training.patience is %d.",
+                *(f"{self._state.step:,}", f"{self._state.best_step:,}", self._config.patience),
+            )
+
+    def _train(self, interruption: Interruption, advance: Callable[[float], None]) -> None:
+        state, team = self._state, self._team
+        self._saved_at = time.perf_counter()
+        began, signal = self._saved_at - state.seconds, 0.0
+        (done,) = team.greatest(self._share_done())
+        advance(done)
+        while done < 1 and not signal:
+            self._losses.append(self._learner.learn(self._batches[state.step], state.step, done))
+            now, before = time.perf_counter(), done
+            state.step, state.seconds = state.step + 1, now - began
+            # Clocks and signals differ among processes, and all must take the same steps at the same rate.
+            done, signal, due = team.greatest(
+                self._share_done(), interruption.number, now - self._saved_at >= self._save_after
+            )
+            advance(done - before)
+            validating = done >= 1 or state.step % self._config.validate_every == 0
+            if validating or signal or due:
+                team.leader_alone(partial(self._take_stock, validating))
+                self._losses, self._saved_at = [], time.perf_counter()
+                if not validating:
+                    self._save_after = max(CHECKPOINT_SECONDS, (self._saved_at - now) / _MOST_TIME_SAVING)
+                (done,) = team.greatest(self._share_done())
 
     def _share_done(self) -> float:
+        """By the steps or by the clock, whichever is ahead."""
+        if self._state.out_of_patience(self._config):
+            return 1.0
         return max(self._state.step / self._steps, self._state.seconds / self._seconds)
 
-    def _take_stock(self, losses: Tensor, since: float) -> None:
+    def _take_stock(self, validating: bool) -> None:
         state = self._state
-        loss, reconstruction = losses.mean(0).tolist()
-        speed = len(losses) * self._batches.anchors_per_step / (time.perf_counter() - since)
-        dev = validate(self._learner.network, self._dev_batches)
-        if not math.isfinite(dev["dev_loss"]):
-            raise InputError(
-                f"The loss is no longer a number at step {state.step}; what was saved before is kept. "
-                "Lower training.learning_rate or the subspaces' weights."
-            )
-        best = dev["dev_loss"] < state.best_loss
-        state.history.append(
-            {
-                "step": state.step,
+        state.add_up(torch.stack(self._losses).tolist(), time.perf_counter() - self._saved_at)
+        self._require(math.isfinite(state.sums["train_loss"]) and self._learner.is_finite())
+        if validating:
+            place_prototypes(self._learner.network, self._dataset)
+            scores = validate(self._learner.network, self._dev_batches)
+            self._require(math.isfinite(scores["dev_loss"]))
+            schedule = {
                 "epoch": state.step / self._batches.per_epoch,
-                "seconds": state.seconds,
-                "anchors_per_second": speed,
                 "kl_share": kl_share(state.step, self._config.kl_anneal_steps),
-                "train_loss": loss,
-                "train_reconstruction": reconstruction,
-                "best": best,
-                **dev,
             }
-        )
-        if best:
-            state.best_loss = dev["dev_loss"]
-            self._model.save_pretrained(self._folder.path, overwrite=True)
-        self._folder.record(checkpoint_bytes(self._learner, state), state.history)
-        self._monitor.report(state.history[-1], self._steps)
+            state.note_validation(schedule | scores, self._batches.anchors_per_step)
+        self._folder.record_checkpoint(checkpoint_bytes(self._learner, state, self._origin))
+        self._publish()
+        if validating:
+            self._monitor.report(state.history[-1], self._steps)
+
+    def _publish(self) -> None:
+        """Brings the folder's other files level with its checkpoint."""
+        if self._state.at_its_best:
+            self._folder.record_model(self._model)
+        self._folder.record_metrics(self._state.history)
+
+    def _require(self, finite: bool) -> None:
+        if not finite:
+            raise InputError(
+                f"The loss is no longer a number by step {self._state.step:,}; what was saved is kept. "
+                "Start again with a lower training.learning_rate, or lower weights for the subspaces."
+            )
+
+    def _resume(self) -> None:
+        if not self._folder.checkpoint.exists():
+            logger.info("There is no checkpoint yet, so the run starts from its beginning.")
+            return
+        self._state = load_checkpoint(self._folder.checkpoint, self._learner, self._origin)
+        logger.info("Resuming from step %s.", f"{self._state.step:,}")
+        if self._team.leads:
+            if not self._state.at_its_best and not self._folder.has_model:
+                logger.warning("The best model so far is gone from the folder, so a later one replaces it.")
+                self._state.best_step = self._state.best_loss = None
+            self._publish()

@@ -1,0 +1,73 @@
+"""Several edits of each source, ranked by how near the model's own encoders put them to the codes."""
+
+from collections import Counter
+
+import numpy as np
+import torch
+from rapidfuzz.distance import Levenshtein
+from torch import Tensor
+
+from polarized_vae.model import inference
+from polarized_vae.model.edits import Objections
+from polarized_vae.model.network import Subspace
+from polarized_vae.model.ranking import Candidate
+from polarized_vae.model.rewriter import Rewriter
+from polarized_vae.model.steering import value_distances
+from polarized_vae.proximity import Gaussian
+from polarized_vae.text.vocabulary import Vocabulary
+from polarized_vae.text.words import split_words
+
+_BEAM, _RESHAPING_BEAM = 4, 8
+
+# What each score costs a candidate, chosen on Yelp dev.
+EDIT_COSTS = {"miss": 3.0, "surprise": 0.3, "words_changed": 1.0}
+
+
+def ranked_edits(job: Rewriter, vocabulary: Vocabulary, count: int) -> list[list[Candidate]]:
+    network, texts, codes = job.network, job.texts, job.codes
+    joined = torch.cat(list(codes.values()), 1)
+    objections = Objections.to(joined, job.sources, network)
+    owners, edits = objections.tries()
+    width = max(count, _RESHAPING_BEAM if network.decoder.reshapes else _BEAM)
+    surprises: dict[tuple[int, str], float] = {}
+    for owner, beam in zip(
+        owners.tolist(), job.writer.alternatives(joined[owners], edits, width), strict=True
+    ):
+        for text, mean in beam:
+            surprise = -mean * (len(split_words(text)) + 1)
+            surprises[owner, text] = min(surprise, surprises.get((owner, text), np.inf))
+
+    owners, outputs = np.array([owner for owner, _ in surprises], np.int64), [text for _, text in surprises]
+    read, before = vocabulary.encode(outputs), [split_words(text.lower()) for text in texts]
+    after = [split_words(text.lower()) for text in outputs]
+    scores = {
+        "surprise": np.array(list(surprises.values())),
+        "words_changed": np.array(list(map(Levenshtein.distance, map(before.__getitem__, owners), after))),
+    }
+    costs = EDIT_COSTS["surprise"] * scores["surprise"]
+    costs += EDIT_COSTS["words_changed"] * job.meaning_weight * scores["words_changed"]
+    for name, subspace in network.by_name.items():
+        if not subspace.config.memory and subspace.config.criterion != "none":
+            miss = _misses(subspace, inference.posterior(network, name, read), codes[name][owners])
+            scores[f"{name}_miss"] = miss
+            costs += EDIT_COSTS["miss"] * miss * objections.reach.get(name, np.ones(len(texts)))[owners]
+
+    best: list[list[Candidate]] = [[] for _ in texts]
+    for at in np.argsort(costs, kind="stable").tolist():
+        if len(own := best[owners[at]]) < count:
+            source, output = Counter(before[owners[at]]), Counter(after[at])
+            parts = {name: round(float(values[at]), 3) for name, values in scores.items()}
+            changes = list((source - output).elements()), list((output - source).elements())
+            own.append(Candidate(outputs[at], round(-float(costs[at]), 3), parts, *changes))
+    return best
+
+
+def _misses(subspace: Subspace, found: Gaussian, codes: Tensor) -> np.ndarray:
+    """In nats: how much less likely the wanted values are, by the outputs' codes, than by the wanted codes."""
+    wanted, temperature = found._replace(mean=codes), subspace.config.temperature
+    if not subspace.config.values:
+        return (subspace.proximity(wanted, found) / temperature).numpy()
+    asked, given = (
+        (-value_distances(subspace, each) / temperature).log_softmax(1) for each in (wanted, found)
+    )
+    return (asked.exp() * (asked - given)).sum(1).numpy()

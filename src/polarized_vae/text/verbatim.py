@@ -1,0 +1,65 @@
+"""A vocabulary that keeps every word as typed, known or not, so that it can be copied."""
+
+import zlib
+from array import array
+from collections.abc import Sequence
+
+import numpy as np
+
+from polarized_vae.text.sequences import Sequences
+from polarized_vae.text.vocabulary import Vocabulary
+from polarized_vae.text.words import join_words, looks_tokenized, spaces_before, split_words
+
+
+class Verbatim(Vocabulary):
+    """Its `Sequences` have these notes on each word:
+
+    `word`: as typed. `key`: equal for equal words, known or not. `space`: whether one stands before it.
+    """
+
+    def encode(self, texts: Sequence[str]) -> Sequences:
+        index: dict[str, int] = {}
+        pieces: dict[str, list[int]] = {}  # splitting is slow, and what stands between spaces mostly recurs
+        words, spaced, ends = array("q"), array("q"), array("q")
+        # A last word that belongs to no sentence gives padding something to point at, even if all are blank.
+        for text in (*texts, "."):
+            for piece in text.split():
+                if piece not in pieces:
+                    pieces[piece] = [index.setdefault(word, len(index)) for word in split_words(f"{piece} ")]
+                spaced.append(len(words))
+                words.extend(pieces[piece])
+            ends.append(len(words))
+        at, bounds = np.array(words), np.array([0, *ends[:-1]])
+        notes = {
+            "word": np.array(list(index), object)[at],
+            "key": np.array([zlib.crc32(word.casefold().encode()) for word in index])[at],
+            "space": np.bincount(spaced, minlength=len(at)) > 0,
+        }
+        return Sequences(np.array(list(map(self.id_of, index)))[at], bounds[:-1], np.diff(bounds), notes)
+
+    def spell(self, tokens: Sequence[int], source: Sequences, places: np.ndarray) -> str:
+        """A token past the vocabulary copies the word of `source`, one sentence, at that one of `places`.
+
+        The output is spaced, and starts, as its source does.
+        """
+        own = range(source.starts[0], source.starts[0] + source.lengths[0])
+        if not own:
+            return self.decode(tokens)
+        typed, space = source.notes["word"], source.notes["space"]
+        origins = [places[token - len(self)] if token >= len(self) else -1 for token in tokens]
+        words = [
+            self.written(token) if origin < 0 else typed[origin]
+            for token, origin in zip(tokens, origins, strict=True)
+        ]
+        if typed[own[0]][0].isupper() and words:
+            if own[0] in origins[1:] and self.written(source.ids[own[0]]) == typed[own[0]].lower():
+                words[origins.index(own[0])] = typed[own[0]].lower()
+            words[0] = words[0].capitalize() if words[0].islower() else words[0]
+
+        tokenized = looks_tokenized(join_words(typed[own].tolist(), space[own].tolist()))
+        usual = self.spaces(words) if tokenized is None else spaces_before(words)
+        spaces = [
+            bool(space[origin] if origin == before + 1 and before >= 0 else tokenized or default)
+            for before, origin, default in zip([-1, *origins], origins, usual, strict=False)
+        ]
+        return join_words(words, spaces)

@@ -1,0 +1,31 @@
+"""What the user asked for, and the configuration that it comes to on a corpus."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from polarized_vae.config import Config
+from polarized_vae.criteria.names import kind_of
+from polarized_vae.data import Corpus
+from polarized_vae.recipes import DataProfile, assignments, fine_tuning_config, resolve_config
+from polarized_vae.text.language import is_english
+
+
+@dataclass(frozen=True)
+class Plan:
+    recipe: str | None = None
+    file: Path | None = None
+    subspaces: Mapping[str, str] | Iterable[str] | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    initial: Config | None = None  # of the model to fine-tune
+
+    def config(self, corpus: Corpus) -> Config:
+        criteria = assignments(self.subspaces or (), "NAME=CRITERION")
+        kinds = {criterion: kind_of(criterion, corpus) for criterion in criteria.values()}
+        data = DataProfile(
+            corpus.medium, len(corpus), corpus.medium == "text" and is_english(corpus.examples), kinds
+        )
+        if self.initial:
+            return fine_tuning_config(self.initial, criteria, self.settings, data)
+        return resolve_config(self.recipe, self.file, criteria, self.settings, data)
