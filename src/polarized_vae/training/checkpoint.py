@@ -1,74 +1,71 @@
-"""Everything that a run needs to go on, in one safetensors file."""
+"""Everything that a run needs to go on, in one safetensors file.
+
+The order of the data and all noise follow from the seed and the step, so no random state is stored.
+"""
 
 import json
-import math
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from polarized_vae.config import Config
 from polarized_vae.errors import InputError
+from polarized_vae.training.origin import Origin
+from polarized_vae.training.run_state import RunState
 from polarized_vae.training.step import Learner
 
 FORMAT_VERSION = 1
-
-# A resumed run may be given more, or less, to do.
-_MAY_CHANGE = {"training": {"epochs", "min_steps", "max_steps", "max_minutes", "validate_every"}}
-
-
-@dataclass
-class RunState:
-    settings: dict[str, Any]  # what must stay the same for the run to go on, by dotted key
-    step: int = 0
-    seconds: float = 0.0
-    best_loss: float = math.inf
-    history: list[dict[str, Any]] = field(default_factory=list)
+_START_AGAIN = "start again with --overwrite in place of --resume"
+_MOST_CHANGES_SHOWN = 8
 
 
-def lasting_settings(config: Config, data: str, processes: int) -> dict[str, Any]:
-    flat = _flat(config.model_dump(mode="json", exclude=_MAY_CHANGE))
-    return flat | {
-        "the order of subspaces": list(config.subspaces),
-        "the data": data,
-        "the number of processes": processes,
-    }
-
-
-def checkpoint_bytes(learner: Learner, state: RunState) -> bytes:
+def checkpoint_bytes(learner: Learner, state: RunState, origin: Origin) -> bytes:
     tensors = {f"weights.{name}": value for name, value in learner.objective.state_dict().items()}
     for index, moments in learner.optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer.{index}.{name}": value for name, value in moments.items()}
-    metadata = {"format_version": str(FORMAT_VERSION), "state": json.dumps(asdict(state))}
+    metadata = {
+        "format_version": str(FORMAT_VERSION),
+        "state": json.dumps(asdict(state)),
+        "origin": json.dumps(asdict(origin)),
+    }
     return save({name: value.cpu().contiguous() for name, value in tensors.items()}, metadata)
 
 
-def read_checkpoint(path: Path, settings: dict[str, Any]) -> tuple[RunState, dict[str, Tensor]]:
-    """Refuses a checkpoint that was made with other `settings`, and says which."""
+def load_checkpoint(path: Path, learner: Learner, origin: Origin) -> RunState:
+    """Restores `learner`. Refuses a run of another `origin`, and says what differs."""
     try:
         with safe_open(path, "pt") as file:
-            if int(file.metadata()["format_version"]) > FORMAT_VERSION:
-                raise InputError(f"{path} has a newer format. Upgrade polarized-vae to resume it.")
-            state = RunState(**json.loads(file.metadata()["state"]))
-            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118 (not a dict)
-    except (OSError, SafetensorError, KeyError, TypeError):
-        raise InputError(f"{path} is damaged. Start again with --overwrite in place of --resume.") from None
-    changes = [
-        key if key == "the data" else f"{key} (was {state.settings.get(key)}, now {settings.get(key)})"
-        for key in state.settings | settings
-        if state.settings.get(key) != settings.get(key)
-    ]
+            metadata = file.metadata()
+            if (version := int(metadata["format_version"])) > FORMAT_VERSION:
+                raise InputError(
+                    f"{path} has the newer format {version}. Upgrade polarized-vae to resume it."
+                )
+            _refuse_changes(path, Origin(**json.loads(metadata["origin"])).changes(origin))
+            # Cloned, as a tensor is otherwise a view of the file, which the next checkpoint replaces.
+            _restore(learner, {name: file.get_tensor(name).clone() for name in file.keys()})  # noqa: SIM118
+            return RunState(**json.loads(metadata["state"]))
+    except InputError:
+        raise
+    except (OSError, SafetensorError, LookupError, TypeError, ValueError, RuntimeError) as error:
+        raise InputError(
+            f"{path} is damaged, or is not this model's checkpoint. Put back a copy, or {_START_AGAIN}."
+        ) from error
+
+
+def _refuse_changes(path: Path, changes: list[str]) -> None:
+    if more := changes[_MOST_CHANGES_SHOWN:]:
+        changes = [*changes[:_MOST_CHANGES_SHOWN], f"and {len(more)} more"]
     if changes:
         raise InputError(
-            f"Cannot resume {path.parent}, as this changed: {'; '.join(changes)}. Undo that, or start anew."
+            f"Cannot resume {path.parent}, as this changed: {'; '.join(changes)}. "
+            f"Undo that, or {_START_AGAIN}."
         )
-    return state, tensors
 
 
-def restore(learner: Learner, tensors: dict[str, Tensor]) -> None:
+def _restore(learner: Learner, tensors: dict[str, Tensor]) -> None:
+    parameters = learner.optimizer.param_groups[0]["params"]
     weights: dict[str, Tensor] = {}
     moments: dict[int, dict[str, Tensor]] = {}
     for key, value in tensors.items():
@@ -78,12 +75,9 @@ def restore(learner: Learner, tensors: dict[str, Tensor]) -> None:
         else:
             index, name = name.split(".")
             moments.setdefault(int(index), {})[name] = value
+    for number, own in moments.items():
+        # torch checks no shapes here, and its fused step would write past the end of a smaller tensor.
+        if not own["exp_avg"].shape == own["exp_avg_sq"].shape == parameters[number].shape:
+            raise ValueError(f"The moments of parameter {number} have another shape.")
     learner.objective.load_state_dict(weights)
     learner.optimizer.load_state_dict(learner.optimizer.state_dict() | {"state": moments})
-
-
-def _flat(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for key, value in values.items():
-        flat |= _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
-    return flat

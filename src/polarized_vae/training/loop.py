@@ -131,8 +131,9 @@ class Run:
         state = self._state
         state.add_up(torch.stack(self._losses).tolist(), time.perf_counter() - self._saved_at)
         self._require(math.isfinite(state.sums["train_loss"]) and self._learner.is_finite())
-        if validating:
+        if validating or state.at_its_best:
             place_prototypes(self._learner.network, self._dataset)
+        if validating:
             scores = validate(self._learner.network, self._dev_batches)
             self._require(math.isfinite(scores["dev_loss"]))
             schedule = {

@@ -13,13 +13,10 @@ from polarized_vae.training.objective import Objective, kl_share
 
 
 class Learner:
-    """Nothing here reads a value back from the device, so the host prepares the next batch meanwhile."""
+    """No step reads a value back from the device, so the host prepares the next batch meanwhile."""
 
-    def __init__(
-        self, objective: Objective, config: TrainingConfig, steps: int = 1, distributed: bool = False
-    ) -> None:
-        """Over `steps`, the learning rate falls to the final one, if the configuration has one."""
-        self.objective, self.network, self._config, self._steps = objective, objective.network, config, steps
+    def __init__(self, objective: Objective, config: TrainingConfig, distributed: bool = False) -> None:
+        self.objective, self.network, self._config = objective, objective.network, config
         self._parameters = list(objective.parameters())
         self._device = self._parameters[0].device
         self.bf16 = has_bf16(self._device) if config.precision == "auto" else config.precision == "bf16"
@@ -40,14 +37,18 @@ class Learner:
             loss.backward()
         return torch.stack([loss.detach(), reconstruction])
 
-    def learn(self, batch: Batch, step: int) -> Tensor:
+    def learn(self, batch: Batch, step: int, done: float = 0.0) -> Tensor:
+        """`done` is the share of the run that is over, which sets the learning rate."""
         losses = self.backward(batch, step)
         nn.utils.clip_grad_norm_(
             self._parameters, self._config.max_gradient_norm, foreach=self._device.type != "mps"
         )
-        self.optimizer.param_groups[0]["lr"] = learning_rate(self._config, step / self._steps)
+        self.optimizer.param_groups[0]["lr"] = learning_rate(self._config, done)
         self.optimizer.step()
         return losses
+
+    def is_finite(self) -> bool:
+        return all(bool(parameter.isfinite().all()) for parameter in self._parameters)
 
 
 def learning_rate(config: TrainingConfig, done: float) -> float:

@@ -39,6 +39,18 @@ class Team:
         distributed.broadcast(flag, src=0)
         return bool(flag)
 
+    def greatest(self, *numbers: float) -> list[float]:
+        """The greatest that any process has for each number."""
+        if self.size == 1:
+            return list(numbers)
+        shared = torch.tensor(numbers, dtype=torch.float64)
+        distributed.all_reduce(shared, distributed.ReduceOp.MAX)
+        return shared.tolist()
+
+    def leader_alone(self, work: Callable[[], object]) -> None:
+        """The others wait for the leader's work, and stop if it fails."""
+        self.leader_first(work if self.leads else lambda: None, {})
+
     def leader_first(self, work: Callable[[], Result], files: Mapping[Path, Sequence[str]]) -> Result:
         """The leader works and sends its `files`; the others then work, with those to spare them the effort.
 

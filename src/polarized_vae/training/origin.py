@@ -1,0 +1,63 @@
+"""What a run was started from, which must stay the same for it to go on."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from polarized_vae.cache import fingerprint
+from polarized_vae.config import Config
+from polarized_vae.training.dataset import Dataset
+
+# A resumed run may be given more, or less, to do.
+_MAY_CHANGE = {"training": {"epochs", "min_steps", "max_steps", "max_minutes", "patience", "validate_every"}}
+
+
+@dataclass(frozen=True)
+class Origin:
+    config: dict[str, Any]
+    processes: int
+    examples: dict[str, str]  # fingerprints, each under the words that a message has for it
+    annotations: dict[str, str]
+    prepared: str  # the fingerprint of what was made of all these
+
+    @classmethod
+    def of(cls, config: Config, dataset: Dataset, processes: int) -> "Origin":
+        examples, annotations = {}, {}
+        for role, corpus in {"training": dataset.train.corpus, "dev": dataset.dev.corpus}.items():
+            examples[f"the {role} examples"] = fingerprint(corpus.examples)
+            for name, cells in corpus.columns.items():
+                annotations[f"the {role} data's column '{name}'"] = fingerprint(cells)
+            pairs = corpus.pairs
+            annotations[f"the {role} pairs or their labels"] = fingerprint(
+                pairs.left, pairs.right, pairs.labels.tolist(), pairs.columns
+            )
+        return cls(config.model_dump(mode="json"), processes, examples, annotations, dataset.fingerprint())
+
+    def changes(self, now: "Origin") -> list[str]:
+        """What differs, in words, without what merely follows from it."""
+        before, after = self._settings(), now._settings()
+        changes = [
+            f"{key} (was {before.get(key)}, now {after.get(key)})" for key in _differing(before, after)
+        ]
+        changes += _differing(self.examples, now.examples) or _differing(self.annotations, now.annotations)
+        if not changes and self.prepared != now.prepared:
+            return ["a file that the data or a criterion names"]
+        return changes
+
+    def _settings(self) -> dict[str, Any]:
+        config = Config.parse(self.config)  # a setting that is newer than the run takes its default
+        lasting = config.model_dump(mode="json", exclude=_MAY_CHANGE)
+        return _flat(lasting) | {
+            "the subspaces": ", ".join(config.subspaces),
+            "the number of processes": self.processes,
+        }
+
+
+def _differing(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
+    return [key for key in before | after if before.get(key) != after.get(key)]
+
+
+def _flat(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for key, value in values.items():
+        flat |= _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+    return flat
