@@ -1,6 +1,7 @@
 """What every served app refuses, and how it says so: a 4xx with `{"detail": "the cause"}`."""
 
 import json
+import mimetypes
 from collections.abc import Collection, Mapping
 from ipaddress import ip_address
 from pathlib import Path
@@ -40,6 +41,7 @@ def guarded_app(*, hosts: Collection[str] = (), max_body: int = MAX_BODY, **sett
     app.add_middleware(Guard, hosts=hosts, max_body=max_body)
     app.exception_handler(InputError)(lambda _, error: refusal(422, str(error)))
     app.exception_handler(RequestValidationError)(lambda _, error: refusal(422, _faults(error)))
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers refuse to run
     app.mount("/static", StaticFiles(directory=STATIC))
     return app
 

@@ -1,0 +1,91 @@
+"""A model and its examples, in the terms that the API speaks."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from polarized_vae.errors import ExampleError, InputError, require_unicode, unknown_choice
+from polarized_vae.model import PolarizedVAE
+from polarized_vae.syntax.parser import Parser
+from polarized_vae.text.language import is_english
+from polarized_vae.web import answers, limits
+from polarized_vae.web.gallery import Gallery
+
+_FILE_TYPES = {"images": "image/png", "audio": "audio/wav"}
+
+
+class Explorer:
+    def __init__(self, model: PolarizedVAE, name: str, gallery: Gallery) -> None:
+        self.model, self.gallery = model, gallery
+        self.source = model.config.copied or model.subspaces[0]  # the subspace that gives an output its words
+        self._parser = _parser(model, gallery)
+        self.description = answers.Model(
+            name=name,
+            medium=model.medium,
+            subspaces=[
+                answers.Subspace(name=key, **subspace.model_dump())
+                for key, subspace in model.config.subspaces.items()
+            ],
+            parses=self._parser is not None,
+            opening=self._opening(),
+            limits=limits.STATED,
+        )
+
+    def check_subspaces(self, names: Iterable[str]) -> None:
+        for name in names:
+            if name not in self.model.subspaces:
+                raise unknown_choice("subspace", name[:100], self.model.subspaces)
+
+    def require_text(self, purpose: str) -> None:
+        if self.model.medium != "text":
+            raise InputError(f"{purpose} needs a model of text, and this one is of {self.model.medium}.")
+
+    def resolve(self, examples: Sequence[str | int]) -> list[Any]:
+        """What the model reads. No string reaches a model of arrays, which would open it as a path."""
+        of_text = self.model.medium == "text"
+        for index, example in enumerate(examples):
+            if isinstance(example, str) != of_text:
+                wanted = "a string" if of_text else "a position in the data, counting from 0"
+                raise ExampleError(index, f"is {example!r:.40}, and this model takes {wanted}.")
+            require_unicode(str(example), index)
+        return [
+            example if isinstance(example, str) else self.gallery.example(example) for example in examples
+        ]
+
+    def present(self, output: Any) -> answers.Output:
+        if file_type := _FILE_TYPES.get(self.model.medium):
+            return f"data:{file_type};base64,{b64encode(self.model.to_bytes(output)).decode()}"
+        return output if isinstance(output, str) else output.tolist()
+
+    def content(self, position: int) -> answers.Output:
+        example = self.gallery.example(position)
+        return self.present(example if self.model.medium == "text" else self.model.read(example))
+
+    def trees(self, texts: list[str]) -> list[str]:
+        if self._parser is None:
+            raise InputError(
+                "This model has no parser. Serve one that was trained with the criterion 'tree'."
+            )
+        return list(map(str, self._parser.parse(texts)))
+
+    def _opening(self) -> answers.Opening:
+        """The first example, with one subspace set to a value that it lacks, or taken from the last."""
+        model, ends = self.model, (self.gallery.mapped[0], self.gallery.mapped[-1])
+        text, other = map(self.gallery.example, ends) if model.medium == "text" else ends
+        changeable = [name for name in model.subspaces if name != self.source] or [self.source]
+        name = max(changeable, key=lambda name: model.config.subspaces[name].criterion != "none")
+        value = None
+        if values := model.values.get(name):
+            (own,) = model.predict(self.resolve([text]))[name]
+            value = values[0] if own == values[-1] else values[-1]
+        return answers.Opening(text=text, other=other, subspace=name, value=value)
+
+
+def _parser(model: PolarizedVAE, gallery: Gallery) -> Parser | None:
+    """The one that the model reads with, or that its criterion `tree` names or may have used."""
+    folders = [each.mining.parser for each in model.config.subspaces.values() if each.criterion == "tree"]
+    if model.config.parsed:
+        return Parser.load()
+    if folders and folders[0]:
+        return Parser.load(folders[0]) if folders[0].is_dir() else None
+    return Parser.load() if folders and is_english(list(map(gallery.example, gallery.mapped))) else None

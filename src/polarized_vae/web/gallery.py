@@ -1,0 +1,96 @@
+"""The examples that the explorer shows: all by position, a sample to search, and a smaller one to map."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from polarized_vae.data import Corpus
+from polarized_vae.errors import InputError
+from polarized_vae.model import PolarizedVAE
+from polarized_vae.text.words import split_words, too_long
+from polarized_vae.web import answers, maps
+from polarized_vae.web.limits import MAX_CHARACTERS
+
+logger = logging.getLogger(__name__)
+
+MAX_POINTS = 1500
+
+
+class Gallery:
+    """Encodes at most `most` examples, drawn at random but the same each time."""
+
+    def __init__(self, model: PolarizedVAE, corpus: Corpus, origin: str, most: int) -> None:
+        self._model, self._corpus, self._origin = model, corpus, origin
+        drawn = np.random.default_rng(0).permutation(self._readable())[:most].tolist()
+        self._searched, self.mapped = sorted(drawn), sorted(drawn[:MAX_POINTS])
+        if len(drawn) < len(corpus):
+            logger.info("Encoding %s of the %s examples.", f"{len(drawn):,}", f"{len(corpus):,}")
+        examples = list(map(self.example, self._searched))
+        self._indices = {name: model.index(examples, subspace=name) for name in model.subspaces}
+        self._codes = model.encode(list(map(self.example, self.mapped)))
+        self._points: dict[tuple[str, maps.Layout], list[tuple[float, float]]] = {}
+
+    def example(self, position: int) -> Any:
+        """What the model reads: a text, a path or an array."""
+        if not 0 <= position < len(self._corpus):
+            raise InputError(f"The data has no position {position!s:.20}. Give 0 to {len(self._corpus) - 1}.")
+        name = self._corpus.examples[position]
+        return self._corpus.arrays.get(name, name)
+
+    def entry(self, position: int) -> answers.Example:
+        self.example(position)
+        columns = {name: cells[position] for name, cells in self._corpus.columns.items()}
+        return answers.Example(position=position, text=self._text(position), columns=columns)
+
+    def summary(self) -> answers.Data:
+        texts = list(map(self._text, self.mapped))
+        columns = {name: [cells[at] for at in self.mapped] for name, cells in self._corpus.columns.items()}
+        if self._model.medium == "text":
+            columns.setdefault("length in words", [str(len(split_words(text))) for text in texts])
+        return answers.Data(
+            origin=self._origin,
+            total=len(self._corpus),
+            searched=len(self._searched),
+            positions=self.mapped,
+            texts=texts,
+            columns=[maps.column(name, cells) for name, cells in columns.items()],
+        )
+
+    def nearest(self, queries: list[Any], subspace: str, count: int) -> list[list[answers.Neighbour]]:
+        def neighbour(position: int, distance: float) -> answers.Neighbour:
+            return answers.Neighbour(position=position, text=self._text(position), distance=distance)
+
+        found = self._indices[subspace].search(queries, count=count)
+        return [[neighbour(self._searched[hit.position], hit.distance) for hit in hits] for hits in found]
+
+    def points(self, subspace: str, layout: maps.Layout) -> list[tuple[float, float]]:
+        if (subspace, layout) not in self._points:
+            points = maps.lay_out(
+                self._codes[subspace], self._model.config.subspaces[subspace].proximity, layout
+            )
+            self._points[subspace, layout] = points.astype(float).round(4).tolist()
+        return self._points[subspace, layout]
+
+    def _text(self, position: int) -> str:
+        example = self._corpus.examples[position]
+        return example if self._model.medium == "text" else Path(example).name
+
+    def _readable(self) -> list[int]:
+        if self._model.medium != "text":
+            return list(range(len(self._corpus)))
+        limit = self._model.config.text.max_words
+        fitting = [
+            position
+            for position, text in enumerate(self._corpus.examples)
+            if len(text) <= MAX_CHARACTERS and not too_long(text, limit)
+        ]
+        too_much = f"more than {limit} words or {MAX_CHARACTERS:,} characters"
+        if not fitting:
+            raise InputError(f"Every text of {self._origin} has {too_much}. Give --data with shorter ones.")
+        if left_out := len(self._corpus) - len(fitting):
+            logger.warning(
+                "%d texts have %s, and are left off the map and out of searches.", left_out, too_much
+            )
+        return fitting

@@ -1,0 +1,176 @@
+import pytest
+from playwright.sync_api import expect
+
+TEXT, PASSIVE = "The goalkeeper caught the ball.", "The ball was caught by the goalkeeper."
+MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
+
+
+def field(page, label):
+    return page.get_by_label(label, exact=True)
+
+
+def region(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def settled(page):
+    expect(page.locator("main .card").first).to_be_visible()
+    expect(page.locator('[aria-busy="true"]')).to_have_count(0)
+
+
+def test_mixing_ranks_candidates_marks_words_and_draws_trees(page, english):
+    page.goto(english.address)
+    expect(page.locator(".wording").first).to_have_text(PASSIVE)
+    expect(page.locator(".tree")).to_have_count(3)
+    expect(page.locator(".tree").last.locator(".phrase")).to_have_text(["NP", "NP", "PP", "VP", "VP", "S"])
+
+    text, exemplar = "The old goalkeeper caught the red ball in the rain.", "Dogs bark."
+    field(page, "Sentence").fill(text)
+    field(page, "Exemplar for syntax").fill(exemplar)
+    (candidates,) = english.model.candidates(text, syntax=exemplar)
+    expect(page.locator(".wording")).to_have_text([each.text for each in candidates])
+    page.get_by_role("radio").first.press("ArrowDown")
+    assert candidates[1].dropped
+    expect(page.locator(".source del")).to_have_text(candidates[1].dropped)
+    expect(page.locator(".tree").last.locator(".word")).to_have_text([*candidates[1].text[:-1].split(), "."])
+
+
+def test_the_address_brings_back_values_of_any_subspace(page, reviews):
+    page.goto(reviews.address)
+    field(page, "Sentence").fill("the tea was good & hot #1")
+    field(page, "Exemplar for mood").fill("the bed was bad")
+    expect(field(page, "Value for mood")).to_have_value("")
+    field(page, "Value for mood").select_option("cross")
+    field(page, "Value for größe").fill("7")
+    field(page, "Strength").fill("1.5")
+    shared = page.evaluate("location.href")
+    page.goto("about:blank")
+
+    steered = {"to": {"mood": "cross", "größe": 7}, "strength": 1.5}
+    with page.expect_request("**/transfer") as asked:
+        page.goto(shared)
+    assert asked.value.post_data_json == {
+        "texts": ["the tea was good & hot #1"],
+        "take": {},
+        "count": 5,
+        **steered,
+    }
+    (candidates,) = reviews.model.candidates("the tea was good & hot #1", **steered)
+    expect(page.locator(".wording")).to_have_text([each.text for each in candidates])
+    expect(page.locator(".wording").first.locator("ins")).to_have_text(candidates[0].added)
+    expect(field(page, "Value for mood")).to_have_value("cross")
+    expect(region(page, "Parse trees")).to_be_hidden()
+
+
+def test_waiting_and_errors_show_and_a_stale_answer_does_not(page, reviews):
+    held = []
+    page.route("**/transfer", lambda route: held.append(route), times=1)
+    with page.expect_request("**/transfer"):
+        page.goto(reviews.address)
+    expect(region(page, "Candidates").get_by_role("status")).to_have_text("Working…")
+    with page.expect_event("requestfailed"):
+        field(page, "Sentence").fill("a" * 2001)
+    expect(page.get_by_role("alert")).to_contain_text("limit is 2,000")
+
+    page.route("**/transfer", lambda route: route.abort(), times=1)
+    field(page, "Sentence").fill("the tea was bad")
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator(".source")).to_have_text("the tea was bad")
+
+
+def test_each_slider_moves_its_own_subspace(page, english):
+    page.goto(f"{english.address}/#view=move")
+    output = region(page, "Output").locator(".sentence")
+    field(page, "syntax").press("Home")
+    expect(output).to_have_text(TEXT)
+    field(page, "syntax").press("End")
+    expect(output).to_have_text(PASSIVE)
+    field(page, "semantics").press("End")
+    expect(output).to_have_text(english.examples[-1])
+    page.reload()
+    expect(field(page, "semantics")).to_have_value("1")
+
+
+def test_a_point_of_the_map_shows_its_neighbours_and_becomes_the_exemplar(page, english):
+    page.goto(f"{english.address}/#view=map")
+    semantics, chosen = region(page, "semantics"), region(page, "Chosen example").locator(".sentence")
+    expect(semantics.locator(".dot")).to_have_count(len(english.examples))
+    field(page, "Colour by").select_option("topic")
+    page.get_by_role("button", name="food").click()
+    expect(semantics.locator(".dot:not(.dim)")).to_have_count(12)
+    fills = semantics.locator(".dot").evaluate_all("dots => dots.map(dot => dot.style.fill)")
+    assert fills[0] == fills[11] != fills[12]
+
+    semantics.locator(".dot").nth(16).click(force=True)
+    expect(chosen).to_have_text(english.examples[16])
+    (hits,) = english.model.search(english.examples[16], english.examples, subspace="semantics", count=6)
+    expect(semantics.locator(".neighbours [dir]")).to_have_text([hit.text for hit in hits[1:]])
+
+    page.mouse.move(0, 0)
+    for key in ("ArrowRight", "ArrowUp", "Enter"):
+        semantics.get_by_role("application").press(key)
+    expect(chosen).not_to_have_text(english.examples[16])
+    exemplar = chosen.inner_text()
+    page.get_by_role("button", name="Exemplar for syntax").press("Enter")
+    expect(field(page, "Exemplar for syntax")).to_have_value(exemplar)
+    page.go_back()
+    expect(chosen).to_have_text(exemplar)
+
+
+def test_markup_stays_text_and_fits_a_phone_in_every_view(page, english, explore):
+    rows = {
+        "text": [f"{MARKUP} runs.", f"A cat saw {MARKUP}.", "Dogs bark.", "x" * 200],
+        "<b>kind</b>": [MARKUP] * 4,
+    }
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(explore(english.model, rows, most=4).address)
+    for view, places in {"Mix": [".source"], "Move": [], "Map": [".legend", ".about", ".neighbours"]}.items():
+        page.get_by_role("link", name=view).click()
+        expect(page.get_by_role("link", name=view)).to_have_attribute("aria-current", "page")
+        for place in places:
+            expect(page.locator(place).first).to_contain_text(MARKUP)
+        settled(page)
+        expect(page.locator("main :is(script, img, b)")).to_have_count(0)
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_cell_of_the_grid_is_its_row_with_its_column_swapped_in(page, arrays):
+    page.goto(f"{arrays.address}/#rows=0,1&columns=2")
+    field(page, "Positions of the columns").fill("2, 3, 4")
+    expect(page.locator("thead th")).to_have_text(["k2", "k0", "k1"])
+    expect(page.locator("tbody td .tile")).to_have_count(6)
+    cell = page.locator("tbody td").nth(3)
+    swaps = arrays.post("transfer", examples=[0, 0, 0, 1, 1, 1], take={"kind": [2, 3, 4] * 2})["outputs"]
+    if arrays.model.medium == "images":
+        expect(cell.locator("img")).to_have_attribute("src", swaps[3])
+        expect(cell.locator("img")).to_have_js_property("naturalWidth", 8)
+    if arrays.model.medium == "audio":
+        expect(cell.locator("audio")).to_have_attribute("src", swaps[3])
+        cell.get_by_role("button", name="Play row 2, column 1").click()
+        expect(cell.locator("audio")).to_have_js_property("ended", True)
+
+
+@pytest.mark.parametrize("arrays", ["images"], indirect=True)
+def test_a_model_of_images_opens_with_a_grid_and_has_the_other_views(page, arrays):
+    page.goto(arrays.address)
+    expect(page.locator("tbody td img")).to_have_count(25)
+    assert set(page.locator("thead th").all_inner_texts()) == {"k0", "k1", "k2"}
+    for view in ("Mix", "Move"):
+        page.get_by_role("link", name=view).click()
+        expect(region(page, "Output").locator(".tile")).to_be_visible()
+        settled(page)
+    page.get_by_role("link", name="Map").click()
+    expect(page.locator(".neighbours .tile")).to_have_count(10)
+
+
+def test_the_api_page_needs_no_network_and_its_requests_work(page, reviews):
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto(f"{reviews.address}/docs")
+    for route in ("POST /api/transfer", "GET /api/data/{position}/content"):
+        entry = page.locator("details", has_text=route)
+        entry.locator("summary").click()
+        entry.get_by_role("button", name="Send").click()
+        expect(entry.get_by_role("status")).to_contain_text('200 {"output')
+    assert all(url.startswith(reviews.address) for url in requested)
