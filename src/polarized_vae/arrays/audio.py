@@ -22,7 +22,8 @@ from polarized_vae.config import Bands, Config, SampleRate, Seconds
 _LOWEST_RATE, _HIGHEST_RATE = 4000, 16_000  # that is chosen when the settings name none
 _FEWEST_FRAMES = 8
 _NAMED_CUTS = 5
-_LEAST_DURATION_SCALE = 0.1  # training clips may all be equally long
+_DURATION_WEIGHT = 0.1  # in the loss, beside the spectrogram's 1
+_LEAST_DURATION_VARIANCE = 0.01  # training clips may all be equally long
 
 
 class AudioLayout(Layout):
@@ -64,7 +65,7 @@ class AudioCodec(ArrayCodec[AudioLayout]):
         frames = _FEWEST_FRAMES * math.ceil(np.quantile(seconds, 0.75) / HOP_SECONDS / _FEWEST_FRAMES)
         return AudioLayout(rate=rate, bands=audio.bands, frames=frames, max_seconds=audio.max_seconds)
 
-    def _features(self, source: Opened, name: str) -> np.ndarray:
+    def _conform(self, source: Opened, name: str) -> np.ndarray:
         rate, limit = self.layout.rate, self.layout.max_seconds
         clip = read_clip(source, limit, rate)
         if clip.cut:
@@ -81,7 +82,10 @@ class AudioCodec(ArrayCodec[AudioLayout]):
             samples = resample_poly(
                 samples, *Fraction(rate, clip.rate).limit_denominator(1000).as_integer_ratio()
             )
-        log_mel = self._spectrogram.analyse(samples)
+        return samples.astype(np.float32)
+
+    def _features(self, array: np.ndarray) -> np.ndarray:
+        log_mel = self._spectrogram.analyse(array)
         duration = np.full((1, self.layout.frames), np.log(log_mel.shape[1]))
         return np.concatenate([_stretched(log_mel, self.layout.frames), duration])
 
@@ -100,7 +104,8 @@ class AudioCodec(ArrayCodec[AudioLayout]):
         return samples / max(1, np.abs(samples).max())
 
     def _scale(self, variances: np.ndarray) -> np.ndarray:
-        return np.append(super()._scale(variances[:-1]), max(np.sqrt(variances[-1]), _LEAST_DURATION_SCALE))
+        duration = max(variances[-1], _LEAST_DURATION_VARIANCE) / (_DURATION_WEIGHT * self.layout.bands)
+        return np.append(super()._scale(variances[:-1]), np.sqrt(duration))
 
 
 def _stretched(log_mel: np.ndarray, frames: int) -> np.ndarray:

@@ -18,7 +18,6 @@ from polarized_vae.errors import ExampleError, InputError
 logger = logging.getLogger(__name__)
 
 MAX_STACK_BYTES = 8 * 2**30  # examples are held in memory
-_FITTED_ON = 512  # examples
 _FARTHEST = 1e4  # standard deviations from the mean
 
 Result = TypeVar("Result")
@@ -41,6 +40,7 @@ class ArrayCodec(ABC, Generic[Fitted]):
     suffix: ClassVar[str]
     layout_type: ClassVar[type[Layout]]
     stored_as: ClassVar[type] = np.float16
+    fitted_on: ClassVar[int | None] = 512  # examples
 
     def __init__(self, layout: Fitted) -> None:
         self.layout = layout
@@ -65,7 +65,11 @@ class ArrayCodec(ABC, Generic[Fitted]):
     def _lay_out(cls, examples: Sequence[Example], config: Config) -> Fitted: ...
 
     @abstractmethod
-    def _features(self, source: Opened, name: str) -> np.ndarray: ...
+    def _conform(self, source: Opened, name: str) -> np.ndarray:
+        """The example in the form of an output: at the model's size or rate, and with its channels."""
+
+    @abstractmethod
+    def _features(self, array: np.ndarray) -> np.ndarray: ...
 
     @abstractmethod
     def _output(self, features: np.ndarray) -> np.ndarray: ...
@@ -76,14 +80,12 @@ class ArrayCodec(ABC, Generic[Fitted]):
     @classmethod
     def fit(cls, examples: Sequence[Example], config: Config) -> Self:
         """Takes the shape, mean and spread from a sample. Refuses what `encode` refuses."""
-        rows = np.sort(np.random.default_rng(0).permutation(len(examples))[:_FITTED_ON])
-        chosen = set(rows.tolist())
+        chosen = set(np.random.default_rng(0).permutation(len(examples))[: cls.fitted_on].tolist())
         sample = [example if row in chosen else None for row, example in enumerate(examples)]
         codec = cls(cls._lay_out(sample, config))
-        grids = (each.reshape(len(each), -1).astype(float) for _, each in read_each(sample, codec._features))
-        means, variances = np.array([(grid.mean(1), grid.var(1)) for grid in grids]).swapaxes(0, 1)
-        scale = codec._scale(variances.mean(0) + means.var(0))
-        fitted = {"mean": means.mean(0).tolist(), "scale": np.where(scale > 0, scale, 1).tolist()}
+        mean, variance = _moments_of(codec._features(array) for _, array in read_each(sample, codec._conform))
+        scale = codec._scale(variance)
+        fitted = {"mean": mean.tolist(), "scale": np.where(scale > 0, scale, 1).tolist()}
         codec.layout = codec.layout.parse(codec.layout.model_dump() | fitted)
         return codec
 
@@ -104,8 +106,16 @@ class ArrayCodec(ABC, Generic[Fitted]):
         one = isinstance(examples, str | bytes) or not isinstance(examples, Iterable)
         return [examples] if one else list(examples)  # type: ignore[arg-type, list-item]
 
+    def read(self, example: Example) -> np.ndarray | None:
+        return dict(read_each([example], self._conform)).get(0)
+
     def encode(self, examples: Sequence[Example]) -> Stack:
         """Refuses, with an `ExampleError`, what cannot be read or does not fit. None and "" are blanks."""
+        # A path that is given many times, as one exemplar for all is, is read once.
+        first: dict[object, int] = {}
+        keys = (example if isinstance(example, str) else row for row, example in enumerate(examples))
+        places = np.array([first.setdefault(key, row) for row, key in enumerate(keys)], np.int64)
+        distinct = [example if places[row] == row else None for row, example in enumerate(examples)]
         size = len(examples) * math.prod(self.shape) * np.dtype(self.stored_as).itemsize
         if size > MAX_STACK_BYTES:
             raise InputError(
@@ -118,16 +128,16 @@ class ArrayCodec(ABC, Generic[Fitted]):
         mean, scale = self._moments()
 
         def standardised(source: Opened, name: str) -> np.ndarray:
-            features = (self._features(source, name) - mean) / scale
+            features = (self._features(self._conform(source, name)) - mean) / scale
             if np.abs(features).max() > _FARTHEST:
                 raise Unreadable(
                     f"is over {_FARTHEST:,.0f} standard deviations from the training data. Check its units."
                 )
             return features
 
-        for row, features in read_each(examples, standardised):
+        for row, features in read_each(distinct, standardised):
             values[row], lengths[row] = features, 1
-        return Stack(values, np.arange(len(examples)), lengths)
+        return Stack(values, places, lengths[places])
 
     def decode(self, values: np.ndarray) -> list[np.ndarray]:
         mean, scale = self._moments()
@@ -140,6 +150,16 @@ class ArrayCodec(ABC, Generic[Fitted]):
         if topic not in self._said:
             self._said.add(topic)
             logger.warning("%s", message)
+
+
+def _moments_of(arrays: Iterable[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """Each channel's mean and variance, by Welford's running sums."""
+    mean = squares = np.zeros(1)
+    for count, array in enumerate(arrays, 1):
+        grid = array.reshape(len(array), -1).astype(float)
+        shift = grid.mean(1) - mean
+        mean, squares = mean + shift / count, squares + grid.var(1) + shift**2 * (count - 1) / count
+    return mean, squares / count
 
 
 def read_each(

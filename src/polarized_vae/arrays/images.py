@@ -55,7 +55,7 @@ class ImageCodec(ArrayCodec[ImageLayout]):
         mode = ("RGB" if colour else "L") + "A" * alpha
         return ImageLayout.parse({"width": width, "height": height, "mode": mode})
 
-    def _features(self, source: Opened, name: str) -> np.ndarray:
+    def _conform(self, source: Opened, name: str) -> np.ndarray:
         from polarized_vae.arrays.image_files import Image, open_image
 
         image, mode, size = open_image(source), self.layout.mode, (self.layout.width, self.layout.height)
@@ -78,8 +78,11 @@ class ImageCodec(ArrayCodec[ImageLayout]):
                 "alpha", f"This model knows no transparency, so images such as {name} lie on white."
             )
             image = Image.alpha_composite(Image.new("RGBA", size, "white"), image.convert("RGBA"))
-        pixels = np.atleast_3d(image.convert(mode)).transpose(2, 0, 1) / 255
-        if "A" in mode:
+        return np.array(image.convert(mode))
+
+    def _features(self, array: np.ndarray) -> np.ndarray:
+        pixels = np.atleast_3d(array).transpose(2, 0, 1) / 255
+        if "A" in self.layout.mode:
             pixels[:-1] *= pixels[-1]  # so that the colour of an unseen pixel does not count
         return pixels
 

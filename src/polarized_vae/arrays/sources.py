@@ -2,12 +2,14 @@
 
 import io
 import os
-from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
+
+from polarized_vae.data import read_vectors
+from polarized_vae.errors import InputError
 
 MAX_FILE_BYTES = 2**30  # of an image or a recording; files of vectors are read a row at a time
 
@@ -35,7 +37,7 @@ class Opener:
     """Arrays are checked and returned, and other files left to their medium. Holds the last tables open."""
 
     def __init__(self) -> None:
-        self._table: Callable[[Path], Any] = lru_cache(maxsize=8)(_table)
+        self._table = lru_cache(maxsize=8)(_table)
 
     def __call__(self, example: Example) -> Opened:
         if isinstance(example, bytes):
@@ -53,12 +55,9 @@ class Opener:
                 )
             return path
         table = self._table(path)
-        if row is None and isinstance(table, np.ndarray):
-            return _numbers(table)
-        count = len(table) if getattr(table, "ndim", 1) else 0
-        if row is None or row >= count:
-            raise Unreadable(f"is not one of the {count:,} rows of its file. Name one as FILE#ROW, from 0.")
-        return _numbers(table[row] if isinstance(table, np.ndarray) else table[row].as_py())
+        if row is not None and row >= (count := len(table) if table.ndim > 1 else 0):
+            raise Unreadable(f"is not one of the {count:,} rows of its file. Rows count from 0.")
+        return _numbers(table if row is None else table[row])
 
 
 def _locate(name: str) -> tuple[Path, int | None]:
@@ -71,33 +70,18 @@ def _locate(name: str) -> tuple[Path, int | None]:
     raise Unreadable("is not a file. Check the path: in a table, it counts from the table's folder.")
 
 
-def _table(path: Path) -> Any:
-    return _npy(path) if path.suffix.lower() == ".npy" else _parquet(path)
-
-
-def _npy(source: Path | io.BytesIO) -> np.ndarray:
+def _table(path: Path) -> np.ndarray:
     try:
-        if isinstance(source, Path):
-            return np.lib.format.open_memmap(source, "r")
-        return np.lib.format.read_array(source, allow_pickle=False)
+        return read_vectors(path)
+    except InputError as error:
+        raise Unreadable(f"cannot be read: {error}") from None
+
+
+def _npy(content: io.BytesIO) -> np.ndarray:
+    try:
+        return np.lib.format.read_array(content, allow_pickle=False)
     except Exception:  # a damaged header fails in Python's own parser, in many ways
-        raise Unreadable(
-            "is not a whole .npy file of numbers. Save it again with numpy.save; pickles are never opened."
-        ) from None
-
-
-def _parquet(path: Path) -> Any:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    lists = (pa.ListType, pa.LargeListType, pa.FixedSizeListType)
-    try:
-        names = [field.name for field in pq.read_schema(path) if isinstance(field.type, lists)]
-        if len(names) != 1:
-            raise Unreadable(f"has {len(names)} columns of lists. Keep the vectors in exactly one.")
-        return pq.read_table(path, columns=names).column(0)
-    except (pa.ArrowException, OSError):
-        raise Unreadable("is not a whole Parquet file. Save it again.") from None
+        raise Unreadable("is not a whole .npy file of numbers. Save it again with numpy.save.") from None
 
 
 def _numbers(values: object) -> np.ndarray:

@@ -14,8 +14,6 @@ from polarized_vae.config import Config
 
 MAX_LENGTH = 65_536
 _LARGEST = float(np.finfo(np.float32).max)
-# A number that hardly varies in the sample may vary elsewhere, and must not then drown the others.
-_LEAST_SCALE = 0.01  # of the median scale
 
 
 class VectorLayout(Layout):
@@ -24,6 +22,7 @@ class VectorLayout(Layout):
 
 class VectorCodec(ArrayCodec[VectorLayout]):
     suffix, layout_type, stored_as = ".npy", VectorLayout, np.float32
+    fitted_on = None  # all: a sample could miss a number that is seldom anything but 0
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -44,19 +43,20 @@ class VectorCodec(ArrayCodec[VectorLayout]):
         lengths = Counter(len(vector) for _, vector in read_each(examples, _vector))
         return VectorLayout(length=lengths.most_common(1)[0][0])
 
-    def _features(self, source: Opened, name: str) -> np.ndarray:
+    def _conform(self, source: Opened, name: str) -> np.ndarray:
         vector = _vector(source, name)
         if vector.shape != self.shape:
             raise Unreadable(f"has {len(vector):,} numbers. Give {self.describe()}.")
-        return vector
+        return vector.astype(np.float32)
+
+    def _features(self, array: np.ndarray) -> np.ndarray:
+        return array
 
     def _output(self, features: np.ndarray) -> np.ndarray:
         return features.astype(np.float32)
 
     def _scale(self, variances: np.ndarray) -> np.ndarray:
-        scales = np.sqrt(variances)
-        usual = np.median(scales[scales > 0]) if scales.any() else 1.0
-        return np.where(scales > 0, np.maximum(scales, _LEAST_SCALE * usual), usual)
+        return np.sqrt(variances)
 
 
 def _vector(source: Opened, name: str) -> np.ndarray:
@@ -65,7 +65,9 @@ def _vector(source: Opened, name: str) -> np.ndarray:
             "is not a vector. Give a .npy file, or a row of one or of a Parquet file as FILE#ROW."
         )
     if source.shape[:-1] not in ((), (1,)):
-        raise Unreadable(f"has the shape {source.shape}, not one vector's. Name a row as FILE#ROW, from 0.")
+        raise Unreadable(
+            f"has the shape {source.shape}, not one vector's. Name a row as FILE#ROW, or use --input."
+        )
     if source.size > MAX_LENGTH:
         raise Unreadable(f"has {source.size:,} numbers, and the limit is {MAX_LENGTH:,}. Reduce it first.")
     vector = require_finite(source.astype(float).ravel())

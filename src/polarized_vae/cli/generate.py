@@ -1,14 +1,16 @@
-"""The commands that write text from codes alone, and reconstruction."""
+"""The commands that write from codes alone, and reconstruction."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 import polarized_vae
 from polarized_vae.cli import options
 from polarized_vae.cli.decoding import decoding_from
-from polarized_vae.cli.streams import answer_rows, input_rows, print_result, typed_live
+from polarized_vae.cli.outputs import Out, Outputs, Overwrite
+from polarized_vae.cli.streams import answer_rows, input_rows, typed_live
+from polarized_vae.streaming import CHUNK
 
 if TYPE_CHECKING:
     from polarized_vae.data import Row
@@ -18,6 +20,8 @@ def reconstruct(
     texts: options.Texts = None,
     input_file: options.Input = None,
     model: options.Model = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
     beam: options.Beam = 1,
     temperature: options.Temperature = 0.0,
     top_p: options.TopP = 1.0,
@@ -26,23 +30,28 @@ def reconstruct(
     seed: options.Seed = None,
     as_json: options.Json = False,
     device: options.Device = "auto",
+    text_column: options.TextColumn = None,
     encoding: options.Encoding = options.UTF8,
 ) -> None:
-    """Encode each text and decode it again."""
+    """Encode each example and decode it again."""
     decoding = decoding_from(beam, temperature, top_p, sample_posterior, max_words, seed)
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
+    outputs = Outputs(vae, out, overwrite, as_json)
 
-    def work(rows: list["Row"]) -> Iterator[dict[str, str]]:
-        outputs = vae.reconstruct([row.values["text"] for row in rows], decoding=decoding)
-        return (row.values | {"output": output} for row, output in zip(rows, outputs, strict=True))
+    def work(rows: list["Row"]) -> Iterator[tuple[int, dict[str, Any]]]:
+        written = vae.reconstruct([row.values["text"] for row in rows], decoding=decoding)
+        return ((row.line, row.values | {"output": own}) for row, own in zip(rows, written, strict=True))
 
-    for result in answer_rows(work, input_rows(texts, input_file, encoding), typed_live(texts, input_file)):
-        print_result(result, as_json)
+    rows = input_rows(texts, input_file, encoding, text_column=text_column, paths=vae.medium != "text")
+    for line, result in answer_rows(work, outputs.for_rows(rows), typed_live(texts, input_file), as_json):
+        outputs.emit(line, result)
 
 
 def sample(
     count: Annotated[int, Option("--count", "-n", min=1, max=1_000_000, help="How many.")] = 10,
     model: options.Model = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
     beam: options.Beam = 1,
     temperature: options.Temperature = 0.0,
     top_p: options.TopP = 1.0,
@@ -51,19 +60,24 @@ def sample(
     as_json: options.Json = False,
     device: options.Device = "auto",
 ) -> None:
-    """Write new texts from codes drawn from the prior."""
+    """Write new examples from codes drawn from the prior."""
     decoding = decoding_from(beam, temperature, top_p, False, max_words, seed)
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
-    for output in vae.sample(count, decoding=decoding):
-        print_result({"output": output}, as_json)
+    outputs = Outputs(vae, out, overwrite, as_json)
+    outputs.reserve(list(range(count)))
+    for start in range(0, count, CHUNK):
+        for number, output in enumerate(vae.sample(min(CHUNK, count - start), decoding=decoding), start):
+            outputs.emit(number, {"output": output})
 
 
 def interpolate(
-    start: Annotated[str, Argument(help="The first sentence.")],
-    end: Annotated[str, Argument(help="The last sentence.")],
-    steps: Annotated[int, Option(min=2, max=10_000, help="Texts to write, both ends included.")] = 5,
+    start: Annotated[str, Argument(help="The first example.")],
+    end: Annotated[str, Argument(help="The last example.")],
+    steps: Annotated[int, Option(min=2, max=10_000, help="Outputs to write, both ends included.")] = 5,
     subspace: Annotated[str | None, Option(metavar="NAME", help="Move only this subspace.")] = None,
     model: options.Model = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
     beam: options.Beam = 1,
     temperature: options.Temperature = 0.0,
     top_p: options.TopP = 1.0,
@@ -73,8 +87,12 @@ def interpolate(
     as_json: options.Json = False,
     device: options.Device = "auto",
 ) -> None:
-    """Walk from one text to another, in all subspaces or in one."""
+    """Walk from one example to another, in all subspaces or in one."""
     decoding = decoding_from(beam, temperature, top_p, sample_posterior, max_words, seed)
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
-    for output in vae.interpolate(start, end, steps=steps, subspace=subspace, decoding=decoding):
-        print_result({"output": output}, as_json)
+    outputs = Outputs(vae, out, overwrite, as_json)
+    outputs.reserve(list(range(steps)))
+    for number, output in enumerate(
+        vae.interpolate(start, end, steps=steps, subspace=subspace, decoding=decoding)
+    ):
+        outputs.emit(number, {"output": output})

@@ -9,6 +9,7 @@ from typer import Option
 import polarized_vae
 from polarized_vae.cli import options
 from polarized_vae.cli.decoding import decoding_from
+from polarized_vae.cli.outputs import Out, Outputs, Overwrite
 from polarized_vae.cli.streams import answer_rows, input_rows, print_result, typed_live
 from polarized_vae.config import Decoding
 from polarized_vae.errors import InputError
@@ -39,6 +40,8 @@ def transfer(
     input_file: options.Input = None,
     count: Annotated[int | None, _COUNT] = None,
     model: options.Model = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
     meaning_weight: options.MeaningWeight = 1.0,
     no_rank: options.NoRank = False,
     beam: options.Beam = 1,
@@ -49,9 +52,10 @@ def transfer(
     seed: options.Seed = None,
     as_json: options.Json = False,
     device: options.Device = "auto",
+    text_column: options.TextColumn = None,
     encoding: options.Encoding = options.UTF8,
 ) -> None:
-    """Say a text with a subspace taken from an exemplar, or steered to a value.
+    """Rewrite an example with a subspace taken from an exemplar, or steered to a value.
 
     In --input, a column named SUBSPACE gives each row its exemplar, and one named to:SUBSPACE its value.
     """
@@ -74,8 +78,9 @@ def transfer(
     answer = partial(answer, strength=strength, decoding=decoding)
     vae.encode([], subspaces=list(taken))
     answer([], to=values, **{name: [] for name in taken})  # refuses a bad request before any input is awaited
+    outputs = Outputs(vae, out, overwrite, as_json)
 
-    def work(rows: list["Row"]) -> Iterator[dict[str, Any]]:
+    def work(rows: list["Row"]) -> Iterator[tuple[int, dict[str, Any]]]:
         if twice := rows[0].values.keys() & flagged:
             raise InputError(
                 f"'{min(twice)}' is both a column of {input_file} and given as a flag. Keep one."
@@ -86,18 +91,17 @@ def transfer(
         if not columns:
             raise InputError(
                 "There is no exemplar or value. Give --take SUBSPACE=EXAMPLE or --to SUBSPACE=VALUE, or an "
-                f"--input table with a column named SUBSPACE or to:SUBSPACE. It has: {', '.join(vae.subspaces)}."
+                f"--input table with a column named SUBSPACE or to:SUBSPACE: {', '.join(vae.subspaces)}."
             )
         steered = {name.removeprefix(_TO): columns.pop(name) for name in given[0] if name.startswith(_TO)}
         answers = answer(sources, to=steered, **columns)
-        if count is not None:
-            return map(_with_candidates, given, answers)
-        return (cells | {"output": output} for cells, output in zip(given, answers, strict=True))
+        finish = _with_output if count is None else _with_candidates
+        return zip((row.line for row in rows), map(finish, given, answers), strict=True)
 
     optional = [*vae.subspaces, *(f"{_TO}{name}" for name in vae.values)]
-    rows = input_rows(texts, input_file, encoding, optional=optional)
-    for result in answer_rows(work, rows, typed_live(texts, input_file)):
-        print_result(result, as_json)
+    rows = input_rows(texts, input_file, encoding, optional, text_column, paths=vae.medium != "text")
+    for line, result in answer_rows(work, outputs.for_rows(rows), typed_live(texts, input_file), as_json):
+        outputs.emit(line, result)
 
 
 def paraphrase(
@@ -111,6 +115,7 @@ def paraphrase(
     max_words: options.MaxWords = None,
     as_json: options.Json = False,
     device: options.Device = "auto",
+    text_column: options.TextColumn = None,
     encoding: options.Encoding = options.UTF8,
 ) -> None:
     """Say a text in other structures, with no exemplar."""
@@ -123,8 +128,13 @@ def paraphrase(
         found = vae.paraphrase(sources, count=count, template=template, decoding=decoding)
         return map(_with_candidates, (row.values for row in rows), found)
 
-    for result in answer_rows(work, input_rows(texts, input_file, encoding), typed_live(texts, input_file)):
+    rows = input_rows(texts, input_file, encoding, text_column=text_column)
+    for result in answer_rows(work, rows, typed_live(texts, input_file), as_json):
         print_result(result, as_json)
+
+
+def _with_output(values: dict[str, str], output: Any) -> dict[str, Any]:
+    return values | {"output": output}
 
 
 def _with_candidates(values: dict[str, str], candidates: list["Candidate"]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typer import Option
 
 import polarized_vae
 from polarized_vae.cli import options
+from polarized_vae.cli.outputs import example_key
 from polarized_vae.cli.streams import answer_rows, input_rows, print_json, typed_live
 
 if TYPE_CHECKING:
@@ -26,9 +27,10 @@ def encode(
     ] = None,
     as_json: options.Json = False,
     device: options.Device = "auto",
+    text_column: options.TextColumn = None,
     encoding: options.Encoding = options.UTF8,
 ) -> None:
-    """Print each text's posterior means: numbers between spaces, and subspaces between tabs."""
+    """Print each example's posterior means: numbers between spaces, and subspaces between tabs."""
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
     names = list(vae.encode([], subspaces=subspaces))  # refuses an unknown one before input is awaited
 
@@ -37,11 +39,13 @@ def encode(
         means = vae.encode(texts, subspaces=names)
         vectors = {name: means[name].astype(float).round(_DECIMALS).tolist() for name in names}
         return (
-            {"text": text} | {name: vectors[name][index] if text.strip() else None for name in names}
+            {example_key(vae): text}
+            | {name: vectors[name][index] if text.strip() else None for name in names}
             for index, text in enumerate(texts)
         )
 
-    for result in answer_rows(work, input_rows(texts, input_file, encoding), typed_live(texts, input_file)):
+    rows = input_rows(texts, input_file, encoding, text_column=text_column, paths=vae.medium != "text")
+    for result in answer_rows(work, rows, typed_live(texts, input_file), as_json):
         if as_json:
             print_json(result)
         else:
@@ -53,35 +57,36 @@ def encode(
 
 
 def search(
-    data: Annotated[list[Path], Option(metavar="FILE", help="The texts to search among. Repeatable.")],
+    data: Annotated[list[Path], Option(metavar="FILE", help="The examples to search among. Repeatable.")],
     subspace: Annotated[str, Option(metavar="NAME", help="The respect in which they should be alike.")],
     texts: options.Texts = None,
     input_file: options.Input = None,
     model: options.Model = None,
-    count: Annotated[int, Option("--count", "-n", min=1, max=1000, help="Neighbours for each text.")] = 5,
+    count: Annotated[int, Option("--count", "-n", min=1, max=1000, help="Neighbours for each example.")] = 5,
     as_json: options.Json = False,
     device: options.Device = "auto",
     text_column: options.TextColumn = None,
     encoding: options.Encoding = options.UTF8,
 ) -> None:
-    """Print each text's nearest neighbours in one subspace, nearest first, between tabs."""
-    from polarized_vae.data import read_corpus
+    """Print each example's nearest neighbours in one subspace, nearest first, between tabs."""
+    from polarized_vae.data import corpus_from
+    from polarized_vae.model.media import require_medium
 
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
-    index = vae.index(
-        read_corpus(data, text_column=text_column, encoding=encoding).examples, subspace=subspace
-    )
+    corpus = corpus_from(data, text_column=text_column, encoding=encoding)
+    require_medium(corpus, vae.config, "Give a model of that medium")
+    index = vae.index(corpus.examples, subspace=subspace)
 
     def work(rows: list["Row"]) -> Iterator[tuple[str, list[Any]]]:
         queries = [row.values["text"] for row in rows]
         return zip(queries, index.search(queries, count=count), strict=True)
 
-    for query, hits in answer_rows(
-        work, input_rows(texts, input_file, encoding), typed_live(texts, input_file)
-    ):
+    key = example_key(vae)
+    rows = input_rows(texts, input_file, encoding, text_column=text_column, paths=vae.medium != "text")
+    for query, hits in answer_rows(work, rows, typed_live(texts, input_file), as_json):
         if as_json:
             print_json(
-                {"text": query, "neighbours": [{"text": hit.text, "distance": hit.distance} for hit in hits]}
+                {key: query, "neighbours": [{key: hit.text, "distance": hit.distance} for hit in hits]}
             )
         else:
-            print("\t".join(" ".join(hit.text.split()) for hit in hits))
+            print("\t".join(" ".join(hit.text.split()) if key == "text" else hit.text for hit in hits))

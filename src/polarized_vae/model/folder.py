@@ -71,6 +71,9 @@ def read_model(source: str | Path) -> tuple[Config, Codec, Network, Bank | None,
     with _reading(folder, WEIGHTS), safe_open(folder / WEIGHTS, "pt") as file:
         checksums = dict(json.loads((file.metadata() or {}).get(_CHECKSUMS, "{}")))
         weights = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118 (not a dict)
+        # The format checks sizes and offsets, but has no checksum of the numbers.
+        if any(tensor.isnan().any() for tensor in weights.values()):
+            raise ValueError("A weight is NaN.")
     kind = medium_type(config).codec_type(config)
     for name in (*kind.FILES, *[BANK] * bool(config.banked)):
         with _reading(folder, name):

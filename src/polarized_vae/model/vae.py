@@ -89,7 +89,7 @@ class PolarizedVAE:
         return self._medium.to_bytes(output)
 
     def read(self, example: Example) -> Output:
-        """One example in the form of an output, as the encoders get it: resized, resampled or mixed to mono."""
+        """One example in the form of an output, as the model gets it: resized, resampled or mono."""
         return self._medium.conform(example)
 
     def encode(self, texts: Examples, *, subspaces: Sequence[str] | None = None) -> dict[str, np.ndarray]:

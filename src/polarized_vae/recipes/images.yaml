@@ -1,13 +1,18 @@
 # The default for images. docs/media.md says what to change, and when.
 medium: images
 subspaces:
-  rest:
+  rest: &rest
     size: 16
     encoder: {kind: conv, embedding_size: 12, hidden_size: 128}
-    weight: 20
+    kl_weight: 1
+by_criterion:
+  none: *rest
+  default:
+    <<: *rest
+    loss: infonce
+    temperature: 0.1
+    weight: 10
     kl_weight: 0.1
-    negatives_from: nearest
-    margin: 0.5
     from_positive: 0.9
 decoder: {kind: conv, embedding_size: 16, hidden_size: 256, dropout: 0}
 training:

@@ -1,13 +1,18 @@
 # The default for vectors. docs/media.md says what to change, and when.
 medium: vectors
 subspaces:
-  rest:
+  rest: &rest
     size: 16
     encoder: {kind: mlp, hidden_size: 256}
-    weight: 20
+    kl_weight: 1
+by_criterion:
+  none: *rest
+  default:
+    <<: *rest
+    loss: infonce
+    temperature: 0.1
+    weight: 10
     kl_weight: 0.1
-    negatives_from: nearest
-    margin: 0.5
     from_positive: 0.9
 decoder: {kind: mlp, hidden_size: 256, dropout: 0}
 training:

@@ -10,7 +10,7 @@ import numpy as np
 
 from polarized_vae.cache import fingerprint
 from polarized_vae.config import Config
-from polarized_vae.criteria import NothingMined, Relation, mine
+from polarized_vae.criteria import Relation, check_criteria, mine_for_dev, mine_for_training
 from polarized_vae.criteria.groups import group_ids
 from polarized_vae.data import Corpus
 from polarized_vae.errors import InputError
@@ -91,6 +91,7 @@ def tokenized(
     logger.info("Read %s examples and %s pairs.", f"{len(corpus):,}", f"{len(corpus.pairs):,}")
     for part in filter(None, (corpus, dev)):
         require_medium(part, config, "Use that medium's recipe, or give other data")
+    check_criteria(config.subspaces, corpus)
     if dev is not None:
         corpus = _leave_out(corpus, dev.examples, "are in the dev data")
     if excluded:
@@ -115,16 +116,9 @@ def tokenized(
 
 def with_relations(dataset: Dataset, config: Config) -> Dataset:
     """Stops if a polarized subspace has nothing to learn from."""
-    relations = {}
-    for name, subspace in config.subspaces.items():
-        if subspace.needs_positives:
-            relations[name] = mine(subspace.criterion, dataset.train.corpus, subspace.mining)
-            covered = np.mean(relations[name].positives.counts > 0)
-            logger.info(
-                "%s: %s gives %.0f%% of examples a positive.", name, subspace.criterion, 100 * covered
-            )
-    dev = replace(dataset.dev, relations=_dev_relations(dataset.dev.corpus, config))
-    return replace(dataset, train=replace(dataset.train, relations=relations), dev=dev)
+    train = replace(dataset.train, relations=mine_for_training(config.subspaces, dataset.train.corpus))
+    dev = replace(dataset.dev, relations=mine_for_dev(config.subspaces, dataset.dev.corpus))
+    return replace(dataset, train=train, dev=dev)
 
 
 def _leave_out(corpus: Corpus, others: Sequence[str], why: str) -> Corpus:
@@ -148,19 +142,3 @@ def _require(corpus: Corpus, least: int, role: str) -> None:
             f"{len(corpus)} {role} examples are left, and {least} or more are needed. "
             "Give more data, and check that --dev and --exclude do not cover it."
         )
-
-
-def _dev_relations(dev: Corpus, config: Config) -> dict[str, Relation]:
-    """A subspace with no proximity loss is measured too, as the baseline for one that has it."""
-    relations = {}
-    for name, subspace in config.subspaces.items():
-        try:
-            relations[name] = mine(subspace.criterion, dev, subspace.mining)
-        except NothingMined:
-            if subspace.polarized:
-                logger.warning(
-                    "%s finds too little in the dev data, so %s has no distances there.",
-                    subspace.criterion,
-                    name,
-                )
-    return relations

@@ -51,6 +51,8 @@ class Monitor:
                 f", distance to positives {scores['positive_distance']:.3f} and to negatives "
                 f"{scores['negative_distance']:.3f} ({scores['triplet_accuracy']:.0%} in order)"
             )
+        if "spearman" in scores:
+            line += f", Spearman with the grades {scores['spearman']:.2f}"
         return line
 
     def _warn_of_collapse(self, name: str, scores: dict[str, float]) -> None:
