@@ -22,6 +22,14 @@ def test_each_input_line_gives_one_output_line():
     assert (read_tree(first).words(), blank, read_tree(last).words()) == (["Cats", "nap", "."], "", ["Hello"])
 
 
+def test_a_sentence_that_is_too_long_keeps_its_place(capsys):
+    with pytest.raises(InputError, match="1 of 3 inputs"):
+        parse(["Cats nap.", "nap " * 251, "Hello"])
+    shown = capsys.readouterr()
+    assert [bool(line) for line in shown.out.splitlines()] == [True, False, True]
+    assert "Line 2 has more than the parser's 250 words" in shown.err
+
+
 def test_json_pairs_each_text_with_its_tree(tmp_path):
     (tmp_path / "in.txt").write_text("Cats nap.\n\n")
     records = list(map(json.loads, run("--input", tmp_path / "in.txt", "--json")))

@@ -101,12 +101,12 @@ def test_a_folder_that_is_no_parser_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        (DESCRIPTION, '{"format_version": 2}', "format_version"),
+        (DESCRIPTION, '{"format_version": 1}', "sizes"),
         (DESCRIPTION, "{", "JSON"),
         (WEIGHTS, "", "damaged"),
     ],
 )
-def test_a_damaged_or_newer_parser_is_refused(tmp_path, name, content, cause):
+def test_a_damaged_parser_is_refused(tmp_path, name, content, cause):
     shutil.copytree(BUNDLED, tmp_path / "parser")
     (tmp_path / "parser" / name).write_text(content)
     with pytest.raises(InputError, match=rf"{cause}.*pvae parse --train"):
@@ -120,3 +120,15 @@ def test_the_bundled_parser_fits_in_ten_megabytes():
 def test_f1_on_snli_test_is_92_or_more(parser, corpora):
     gold = list(snli_trees(corpora / "snli", "test").values())[::5]
     assert score_trees(gold, parser.parse_words(tree.words() for tree in gold)).f1 >= 92
+
+
+def test_a_newer_parser_is_refused_by_name(tmp_path):
+    (tmp_path / DESCRIPTION).write_text('{"format_version": 2}')
+    with pytest.raises(InputError, match=f"{DESCRIPTION} has the newer format 2. Upgrade"):
+        Parser.load(tmp_path)
+
+
+def test_a_parser_of_a_billion_units_is_refused_before_it_is_built(tmp_path):
+    (tmp_path / DESCRIPTION).write_text('{"format_version": 1, "sizes": {"hidden": 1000000000}}')
+    with pytest.raises(InputError, match=r"sizes: hidden.*1024"):
+        Parser.load(tmp_path)

@@ -1,4 +1,5 @@
 import gzip
+import re
 
 import pytest
 
@@ -42,7 +43,7 @@ def test_a_broken_tree_is_reported_at_its_line(tmp_path, broken):
 def test_a_missing_empty_or_unreadable_file_is_refused(tmp_path, name, content):
     if content is not None:
         (tmp_path / name).write_bytes(content)
-    with pytest.raises(InputError, match="Penn brackets"):
+    with pytest.raises(InputError, match=re.escape(str(tmp_path / name))):
         read_treebank(tmp_path / name)
 
 

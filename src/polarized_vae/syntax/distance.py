@@ -7,8 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 import numba
 import numpy as np
 
+from polarized_vae.errors import InputError
 from polarized_vae.syntax.tree import Tree
 
+# A distance takes the product of the two trees' costs. A chain of 250 words, each nested to the right of the
+# last, costs about 63,000.
+MAX_COST = 100_000
 _PAIRS_PER_TASK = 1024
 
 
@@ -25,13 +29,18 @@ class Forest:
         labels, leftmost, offsets = array("i"), array("i"), array("q", [0])
         for tree in trees:
             unclaimed: list[int] = []  # leftmost leaves of the subtrees whose parent is yet to come
-            for position, node in enumerate(tree.postorder()):
+            nodes = tree.postorder()
+            for position, node in enumerate(nodes):
                 if node.children:
                     del unclaimed[len(unclaimed) - len(node.children) + 1 :]
                 else:
                     unclaimed.append(position)
                 leftmost.append(unclaimed[-1])
                 labels.append(label_ids.setdefault(node.label, len(label_ids)))
+            if len(nodes) ** 2 > MAX_COST and _cost(leftmost[-len(nodes) :]) > MAX_COST:
+                raise InputError(
+                    f"The tree '{tree!s:.50}' branches too deeply to compare. Split its sentence."
+                )
             offsets.append(len(labels))
         self._labels = np.asarray(labels)  # [nodes]
         self._leftmost = np.asarray(leftmost)  # [nodes], counted from the start of the node's tree
@@ -58,6 +67,12 @@ class Forest:
         with ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as pool:
             parts = list(pool.map(measure, range(0, len(pairs), _PAIRS_PER_TASK)))
         return np.concatenate(parts).reshape(shape)
+
+
+def _cost(leftmost: Iterable[int]) -> int:
+    """The sizes of a tree's keyroots, added up."""
+    highest = {leaf: node for node, leaf in enumerate(leftmost)}
+    return sum(node - leaf + 1 for leaf, node in highest.items())
 
 
 @numba.njit(cache=True)

@@ -1,6 +1,6 @@
 """Slips of English grammar that a small decoder makes, and that read too smoothly for it to notice."""
 
-from polarized_vae.syntax.heads import head_child
+from polarized_vae.syntax.heads import head_child, subject_and_predicate
 from polarized_vae.syntax.notes import ARTICLES
 from polarized_vae.syntax.roles import BE, DO, HAVE
 from polarized_vae.syntax.tree import Tree
@@ -51,11 +51,9 @@ def _runs_on(nodes: list[Tree]) -> bool:
 
 
 def _has_wrong_subject(_: Tree, clause: Tree) -> bool:
-    labels = [child.label for child in clause.children]
-    if clause.label != "S" or "VP" not in labels or "NP" not in labels[: labels.index("VP")]:
+    if clause.label != "S" or not (places := subject_and_predicate(clause)):
         return False
-    predicate = clause.children[labels.index("VP")]
-    subject = [child for child in clause.children[: labels.index("VP")] if child.label == "NP"][-1]
+    subject, predicate = (clause.children[place] for place in places)
     if _first_leaf(subject).label == "EX":
         subject = next((child for child in predicate.children if child.label in ("NP", "S")), subject)
         if _is_definite(subject):

@@ -1,7 +1,7 @@
 """A parser's folder: a JSON description beside half-precision weights."""
 
+import tempfile
 from pathlib import Path
-from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 from safetensors import SafetensorError
@@ -11,12 +11,16 @@ from polarized_vae.errors import InputError
 from polarized_vae.syntax.network import Sizes, SpanNetwork
 from polarized_vae.syntax.spans import Chain
 
+FORMAT_VERSION = 1
 BUNDLED = Path(__file__).parent / "english"
 DESCRIPTION, WEIGHTS = "parser.json", "parser.safetensors"
 
 
-class Description(BaseModel):
-    format_version: Literal[1]
+class _Versioned(BaseModel):
+    format_version: int
+
+
+class Description(_Versioned):
     sizes: Sizes
     tags: list[str]
     chains: list[Chain]
@@ -27,9 +31,14 @@ class Description(BaseModel):
 
 
 def read_folder(folder: Path) -> tuple[Description, SpanNetwork]:
-    mend = "Give a folder that `pvae parse --train` of this version wrote."
+    mend = "Give a folder that `pvae parse --train` wrote."
     try:
-        description = Description.model_validate_json((folder / DESCRIPTION).read_bytes())
+        stored = (folder / DESCRIPTION).read_bytes()
+        if (version := _Versioned.model_validate_json(stored).format_version) > FORMAT_VERSION:
+            raise InputError(
+                f"{folder / DESCRIPTION} has the newer format {version}. Upgrade polarized-vae to open it."
+            )
+        description = Description.model_validate_json(stored)
         network = description.new_network()
         network.load_state_dict(load((folder / WEIGHTS).read_bytes()))
     except OSError as error:
@@ -49,6 +58,7 @@ def claim_folder(folder: Path, overwrite: bool) -> None:
         raise InputError(f"{folder} already holds a parser. Choose another folder, or pass --overwrite.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         raise _unwritable(folder, error) from None
 
@@ -56,8 +66,12 @@ def claim_folder(folder: Path, overwrite: bool) -> None:
 def write_folder(folder: Path, description: Description, network: SpanNetwork) -> None:
     weights = {name: tensor.half() for name, tensor in network.state_dict().items()}
     try:
-        (folder / WEIGHTS).write_bytes(save(weights))
-        (folder / DESCRIPTION).write_text(description.model_dump_json() + "\n", encoding="utf-8")
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as name:
+            draft = Path(name)  # so that a failure leaves an older parser whole
+            (draft / WEIGHTS).write_bytes(save(weights))
+            (draft / DESCRIPTION).write_text(description.model_dump_json() + "\n", encoding="utf-8")
+            for file in (WEIGHTS, DESCRIPTION):
+                (draft / file).replace(folder / file)
     except OSError as error:
         raise _unwritable(folder, error) from None
 

@@ -34,6 +34,14 @@ def word_heads(tree: Tree) -> list[int]:
     return heads
 
 
+def subject_and_predicate(clause: Tree) -> tuple[int, int] | None:
+    """Places among a clause's children: the last noun phrase before its first verb phrase, and that."""
+    labels = [child.label for child in clause.children]
+    predicate = labels.index("VP") if "VP" in labels else 0
+    subjects = [place for place in range(predicate) if labels[place] == "NP"]
+    return (subjects[-1], predicate) if subjects else None
+
+
 def head_child(label: str, children: list[Tree]) -> Tree:
     if len(children) > 1:
         for prefixes, last in _RULES.get(label, ()):

@@ -1,7 +1,9 @@
 """A BiLSTM that scores spans as brackets, labels the brackets and tags the words."""
 
+from typing import Annotated
+
 import torch
-from pydantic import BaseModel, ConfigDict, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field
 from torch import Tensor, nn
 
 from polarized_vae.syntax.chart import span_bounds
@@ -9,14 +11,16 @@ from polarized_vae.syntax.features import ABSENT
 
 _DROPOUT = 0.25
 
+_Width = Annotated[int, Field(ge=1, le=1024)]
+
 
 class Sizes(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    embedding: PositiveInt = 96
-    hidden: PositiveInt = 128
-    layers: PositiveInt = 2
-    span: PositiveInt = 128
+    embedding: _Width = 96
+    hidden: _Width = 128
+    layers: Annotated[int, Field(ge=1, le=8)] = 2
+    span: _Width = 128
 
 
 class SpanNetwork(nn.Module):

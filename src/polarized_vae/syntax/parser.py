@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from polarized_vae.cache import Arrays, cached, fingerprint
-from polarized_vae.errors import InputError
+from polarized_vae.errors import ExampleError, InputError
 from polarized_vae.progress import progress
 from polarized_vae.syntax.batching import equal_length_batches
 from polarized_vae.syntax.chart import best_brackets, span_bounds
@@ -19,7 +19,7 @@ from polarized_vae.syntax.folder import BUNDLED, Description, claim_folder, read
 from polarized_vae.syntax.network import SpanNetwork
 from polarized_vae.syntax.spans import Bracketing
 from polarized_vae.syntax.tree import Tree
-from polarized_vae.text.words import WORD_PATTERN, split_words
+from polarized_vae.text.words import WORD_PATTERN, split_words, too_long
 
 MAX_WORDS = 250
 _CHUNK = 8192  # sentences sorted, held and cached at a time
@@ -101,6 +101,15 @@ def parse_cached(sentences: Sequence[str], parser_folder: Path | None = None) ->
             brackets.update(zip(chunk, stored["lines"].tobytes().decode().split("\n"), strict=True))
             advance(len(chunk))
     return [brackets[sentence] for sentence in sentences]
+
+
+def refuse_long_sentences(sentences: Iterable[str]) -> None:
+    """Before any parsing, and by its place, so that the rest of a batch can be done."""
+    for index, sentence in enumerate(sentences):
+        if too_long(sentence, MAX_WORDS):
+            raise ExampleError(
+                index, f"has more than the parser's {MAX_WORDS} words. Split it into sentences."
+            )
 
 
 def _packed_trees(parser: Parser, sentences: list[str]) -> Arrays:

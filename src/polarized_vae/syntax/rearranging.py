@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from polarized_vae.syntax.heads import subject_and_predicate
 from polarized_vae.syntax.roles import BE, DO, HAVE
 from polarized_vae.syntax.tree import ROOT, Tree
 
@@ -25,11 +26,10 @@ class Clause:
         """None unless the tree is one statement, with a subject just before its verb."""
         if len(tree.children) != 1 or tree.children[0].label != "S":
             return None
-        parts = tree.children[0].children
-        labels = [part.label for part in parts]
-        if "VP" not in labels or labels[: labels.index("VP")][-1:] != ["NP"]:
+        parts, places = tree.children[0].children, subject_and_predicate(tree.children[0])
+        if not places or places[0] + 1 != places[1]:
             return None
-        at, helpers = labels.index("VP"), []
+        at, helpers = places[1], []
         inside = parts[at].children
         while inside[0].word and inside[-1].label == "VP":
             helpers.append(inside[:-1])

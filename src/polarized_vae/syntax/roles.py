@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from polarized_vae.syntax.heads import CLAUSES, NOUN_PHRASES
+from polarized_vae.syntax.heads import CLAUSES, NOUN_PHRASES, subject_and_predicate
 from polarized_vae.syntax.tree import Tree
 
 BE = frozenset(("be", "am", "is", "are", "was", "were", "been", "being", "'s", "'re", "'m"))
@@ -51,11 +51,11 @@ def _assign(node: Tree, own: Role, existential: bool) -> list[tuple[Tree, Role]]
     predicates = _children(node, "VP")
     verbs = [(verb, Role.AUXILIARY if predicates else Role.ACTION) for verb in _children(node, "VB")]
     if node.label in CLAUSES and predicates:
-        before = node.children[: [child.label for child in node.children].index("VP")]
-        subjects = [child for child in before if child.label == "NP"][-1:]
+        if not (places := subject_and_predicate(node)):
+            return verbs
         asked = verbs[0][0].plain if verbs else ""
         role = Role.PATIENT if _is_passive(predicates[0], asked) else Role.AGENT
-        return verbs + [(subject, role) for subject in subjects]
+        return [*verbs, (node.children[places[0]], role)]
     return verbs + [(phrase, _topic(phrase)) for phrase in phrases[:1]]
 
 

@@ -3,7 +3,7 @@
 import re
 
 from polarized_vae.errors import InputError
-from polarized_vae.syntax.tree import ROOT, Tree, read_tree
+from polarized_vae.syntax.tree import ROOT, Tree, TreeError, read_tree
 
 _WORD = re.compile(r"(?<=[^\s()]) [^\s()]+(?=\))", re.ASCII)
 
@@ -16,9 +16,9 @@ def read_template(brackets: str) -> Tree:
     """Under ROOT, and in upper case. Words, if there are any, count for nothing."""
     try:
         tree = read_tree(brackets.upper())
-    except InputError as error:
-        cause = str(error).partition(" Write Penn")[0].replace("Broken tree", "Broken template")
-        raise InputError(f"{cause} Write labelled brackets, such as '(S (NP) (VP) (.))'.") from None
+    except TreeError as error:
+        mend = "Write labelled brackets, such as '(S (NP) (VP) (.))'."
+        raise InputError(f"Broken template {error.fault} {mend}") from None
     return tree if tree.label == ROOT else Tree(ROOT, [tree])
 
 

@@ -8,11 +8,12 @@ from collections.abc import Iterable, Sequence
 
 import torch
 
+from polarized_vae.arithmetic import training_arithmetic
 from polarized_vae.errors import InputError
 from polarized_vae.progress import console, progress
 from polarized_vae.syntax.batching import equal_length_batches
 from polarized_vae.syntax.features import Features
-from polarized_vae.syntax.folder import Description
+from polarized_vae.syntax.folder import FORMAT_VERSION, Description
 from polarized_vae.syntax.loss import TreebankLoss
 from polarized_vae.syntax.network import Sizes
 from polarized_vae.syntax.parser import MAX_WORDS, Parser
@@ -28,6 +29,7 @@ _LEARNING_RATE = 4e-3
 _WARM_UP = 0.02  # of the run; the rate then falls in a line to zero
 
 
+@training_arithmetic()
 def train_parser(
     trees: Iterable[Tree],
     dev: Iterable[Tree] | None = None,
@@ -47,7 +49,6 @@ def train_parser(
         sentence.phrases.setdefault((0, len(sentence.words)), ())  # the chart always brackets the whole
     dev_trees = [] if dev is None else _usable(dev, "dev")
     torch.manual_seed(seed)
-    torch.set_flush_denormal(True)
     shuffler = random.Random(seed)
     parser = _untrained(sentences)
     network, loss = parser.network, TreebankLoss(parser, sentences)
@@ -96,7 +97,7 @@ def _usable(trees: Iterable[Tree], role: str) -> list[Tree]:
 
 def _untrained(sentences: Sequence[Bracketing]) -> Parser:
     description = Description(
-        format_version=1,
+        format_version=FORMAT_VERSION,
         sizes=Sizes(),
         tags=sorted({tag for sentence in sentences for tag in sentence.tags}),
         chains=sorted({chain for sentence in sentences for chain in sentence.phrases.values()}),

@@ -8,6 +8,8 @@ from polarized_vae.errors import InputError
 
 ROOT = "ROOT"
 MAX_DEPTH = 1000
+MAX_NODES = 4000  # a sentence has two or three for each word
+MAX_LENGTH = 1_000_000  # characters, with any indentation
 
 # ASCII white space only: the Stanford parser writes "2 1/2" as one word with a no-break space.
 _TOKEN = re.compile(r"[()]|[^()\s]+", re.ASCII)
@@ -73,11 +75,13 @@ class Tree:
 def read_tree(brackets: str) -> Tree:
     """The one tree in `brackets`. An unlabelled root becomes ROOT; other labels stay as written.
 
-    Refuses broken brackets, and nesting deeper than `MAX_DEPTH`.
+    Refuses broken brackets, and a tree over `MAX_DEPTH`, `MAX_NODES` or `MAX_LENGTH`.
     """
+    if len(brackets) > MAX_LENGTH:
+        raise _too_big(brackets, f"is over {MAX_LENGTH:,} characters long")
     root: Tree | None = None
     path: list[Tree] = []
-    previous = ""
+    previous, nodes = "", 0
     for token in _TOKEN.findall(brackets):
         if not path and (root is not None or token != "("):
             raise _broken(brackets, f"'{token[:20]}' is outside the tree")
@@ -90,10 +94,12 @@ def read_tree(brackets: str) -> Tree:
         if token == ")":
             root = path.pop()
         elif path and (path[-1].word is not None or (token != "(" and path[-1].children)):
-            raise _broken(brackets, f"a word under {path[-1].label} has no tag of its own")
+            raise _broken(brackets, f"a word under {path[-1].label[:20]} has no tag of its own")
         elif token == "(":
             if len(path) == MAX_DEPTH:
-                raise InputError(f"A tree is nested more than {MAX_DEPTH} deep. Split its sentence.")
+                raise _too_big(brackets, f"is nested more than {MAX_DEPTH} deep")
+            if (nodes := nodes + 1) > MAX_NODES:
+                raise _too_big(brackets, f"has more than {MAX_NODES} nodes")
             node = Tree(ROOT)
             if path:
                 path[-1].children.append(node)
@@ -106,7 +112,20 @@ def read_tree(brackets: str) -> Tree:
     return root
 
 
-def _broken(brackets: str, cause: str) -> InputError:
-    start = " ".join(brackets.split())[:50]
+class TreeError(InputError):
+    """A tree that cannot be read. A template's reader words the same `fault` in its own way."""
+
+    def __init__(self, brackets: str, fault: str, mend: str) -> None:
+        self.fault = f"'{' '.join(brackets[:1000].split())[:50]}': {fault}."
+        super().__init__(f"Broken tree {self.fault} {mend}")
+
+
+def _broken(brackets: str, cause: str) -> TreeError:
     example = "(ROOT (S (NP (NNS Dogs)) (VP (VBP bark))))"
-    return InputError(f"Broken tree '{start}': {cause}. Write Penn brackets, such as {example}.")
+    return TreeError(brackets, cause, f"Write Penn brackets, such as {example}.")
+
+
+def _too_big(brackets: str, fault: str) -> TreeError:
+    return TreeError(
+        brackets, f"it {fault}, which is the limit", "Look for a missing ')', or split its sentence."
+    )

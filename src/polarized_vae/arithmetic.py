@@ -1,0 +1,17 @@
+"""The state of torch that training changes, and puts back."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+
+@contextmanager
+def training_arithmetic() -> Iterator[None]:
+    """Flushes denormals, which slow a CPU many times over, and leaves the caller's random state alone."""
+    torch.set_flush_denormal(True)
+    try:
+        with torch.random.fork_rng(devices=[]):
+            yield
+    finally:
+        torch.set_flush_denormal(False)
