@@ -1,31 +1,50 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+TORCH := torch==2.13.0
 # The folder that holds snli_1.0_{train,dev,test}.jsonl, gzipped or not.
 SNLI ?= data/snli
 # The folder that holds GUM's {train,dev,test}.trees.gz.
 GUM ?= data/gum
 
-.PHONY: install demo test lmplz bench reproduce english
+# Nothing is compiled as it is installed, so the first import has to keep what it compiles.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: install demo test lint pytest system-chromium test-install lmplz bench reproduce english study
 
 install: $(VENV)/installed
 
-# torch goes first, and alone: otherwise another package chooses a build of it.
+# pip installs torch first, and alone: otherwise another package chooses a build of it. uv is quicker at the
+# rest, and compiles kenlm meanwhile.
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet torch==2.13.0
-	$(BIN)/python -m pip install --quiet --editable ".[eval,web,media,dev]"
+	$(BIN)/python -m pip install --quiet --no-compile --no-deps $(TORCH) uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python $(TORCH) --editable ".[eval,web,media,dev]"
 	touch $@
 
 demo: install
 	$(BIN)/pvae demo
 
-test: install
+test:
+	$(MAKE) --jobs 2 install system-chromium
+	$(MAKE) --jobs 2 --keep-going lint pytest
+
+lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+
+# A thread a process: the models in tests are too small to gain from more.
+pytest: install
+	bash scripts/chromium.sh $(VENV)
+	OMP_NUM_THREADS=1 NUMBA_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+system-chromium:
+	bash scripts/chromium.sh system
+
+test-install:
+	PYTHON=$(PYTHON) bash scripts/test_install.sh $(TORCH)
 
 lmplz: install
 	bash scripts/build_lmplz.sh $(VENV)
@@ -38,3 +57,6 @@ reproduce: lmplz
 
 english: lmplz
 	$(BIN)/python -m experiments.english "$(SNLI)" "$(GUM)" $(ARGS)
+
+study: install
+	$(BIN)/python -m experiments.study "$(SNLI)" $(ARGS)

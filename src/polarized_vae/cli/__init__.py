@@ -1,18 +1,21 @@
 """The `pvae` command. Commands import torch only when they run, so that help is instant."""
 
+import errno
 import io
+import os
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
-from polarized_vae.cli import demo, evaluate, generate, inspect, parse, rewrite, train, vectors
+from polarized_vae.cli import demo, evaluate, generate, inspect, parse, rewrite, serve, study, train, vectors
 from polarized_vae.errors import InputError
 from polarized_vae.progress import console, narrated
 
 app = typer.Typer(
     help="Learn one latent subspace for each respect in which examples are alike, then search or swap it.",
     no_args_is_help=True,
-    add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -29,16 +32,48 @@ for command in (
     vectors.search,
     parse.parse,
     evaluate.evaluate,
+    serve.serve,
 ):
     app.command()(command)
+app.add_typer(study.app, name="study")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"polarized-vae {version('polarized-vae')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common_options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Exits 2 on a user's mistake. As Typer has it, Ctrl-C exits 130 and a closed pipe 1, both quietly."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # as input is read, whatever the locale
+    try:
+        _run(arguments)
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.ENOSPC):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python flushes again as it exits
+        if error.errno == errno.ENOSPC:
+            console.print("Error: The disk is full, so the output is not whole. Make room.", style="red")
+        sys.exit(1 if error.errno == errno.EPIPE else 2)
+
+
+def _run(arguments: list[str] | None) -> None:
     try:
         with narrated():
             app(arguments, prog_name="pvae")
     except InputError as error:
         console.print(f"Error: {error}", style="red")
         sys.exit(2)
+    finally:
+        sys.stdout.flush()  # while a failure can still be handled

@@ -62,5 +62,7 @@ def seed_noise(seed: int, device: torch.device) -> None:
     # torch.manual_seed takes a stack trace for each kind of accelerator, which is too slow for every step.
     if device.type == "cpu":
         torch.default_generator.manual_seed(seed)
+    elif device.type == "cuda":
+        torch.cuda.manual_seed_all(seed)  # `manual_seed` would seed the current card, which may be another
     else:
         torch.get_device_module(device).manual_seed(seed)
