@@ -18,3 +18,17 @@ def test_without_ignores_case_spacing_and_a_final_stop_only():
     corpus = Corpus.from_texts(["It isn't red.", "it is n't  red", "It isn't red?", "It is red."])
     assert corpus.without(["IT ISN'T RED ."]).examples == ["It isn't red?", "It is red."]
     assert len(corpus.without(corpus.examples)) == 0
+
+
+def test_select_keeps_the_medium_the_arrays_and_the_pairs_columns():
+    pairs = Pairs.of([0, 1], [1, 2], ["", ""], {"score": ["1", "2"]})
+    chosen = Corpus(list("abc"), {}, pairs, "vectors", {"a": 0, "b": 1, "c": 2}).select([2, 1])
+    assert (chosen.medium, chosen.arrays, chosen.pairs.columns) == (
+        "vectors",
+        {"b": 1, "c": 2},
+        {"score": ["2"]},
+    )
+
+
+def test_paths_that_differ_in_case_are_different_examples():
+    assert Corpus(["a.png", "A.png"], medium="images").without(["a.png"]).examples == ["A.png"]

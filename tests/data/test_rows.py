@@ -53,6 +53,28 @@ def test_a_missing_column_or_no_rows_is_refused(tmp_path, name, content, message
         list(read_rows(tmp_path / name, ["text", "syntax"]))
 
 
+def test_a_to_column_is_read_if_asked_for_and_otherwise_refused(tmp_path):
+    (tmp_path / "a.csv").write_text("Review,To: Mood\nThe soup was cold.,glad\n")
+    [row] = read_rows(tmp_path / "a.csv", ["text"], optional=["to:mood"])
+    assert row.values == {"text": "The soup was cold.", "to:mood": "glad"}
+    with pytest.raises(InputError, match=r"'to:mood'.*one of: to:tone"):
+        list(read_rows(tmp_path / "a.csv", ["text"], optional=["to:tone"]))
+
+
+def test_a_to_key_that_first_comes_late_is_not_ignored(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": "a"}\n' * 300 + '{"text": "b", "to:mood": "glad"}')
+    with pytest.raises(InputError, match=r"line 301.*'to:mood'"):
+        list(read_rows(tmp_path / "a.jsonl", ["text"], optional=["to:mood"]))
+
+
+def test_paths_and_exemplars_count_from_the_tables_folder_and_values_stay(tmp_path):
+    (tmp_path / "a.csv").write_text("path,voice,to:digit\nx/../a.wav,b.wav,7\n")
+    [row] = read_rows(tmp_path / "a.csv", ["text"], optional=["voice", "to:digit"], paths=True)
+    assert row.values == {"text": str(tmp_path / "a.wav"), "voice": str(tmp_path / "b.wav"), "to:digit": "7"}
+    with pytest.raises(InputError, match="text is needed"):
+        list(read_rows(tmp_path / "a.csv", ["text"]))
+
+
 def test_the_fixed_transfer_pairs_are_read_as_typed(corpora):
     path = corpora / "snli" / "transfer_dev.tsv"
     rows = ["\t".join(row.values.values()) for row in read_rows(path, ["text", "syntax"])]

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from polarized_vae.config import MiningConfig
-from polarized_vae.data import Corpus
-from polarized_vae.evaluation import TransferPairs, Unavailable, leak_matrix
+from polarized_vae.data import Corpus, corpus_from
+from polarized_vae.evaluation import Unavailable, leak_matrix
 from polarized_vae.evaluation.probe import CodePairs, pair_auc
 from polarized_vae.text.words import split_words
 
@@ -48,7 +48,12 @@ def test_a_collapsed_subspace_scores_chance(stand_in, sentences):
 
 def test_pairs_survive_the_cut_and_the_split_so_entailment_is_probed(stand_in, noise, sentences):
     texts = sentences[:1000]
-    corpus = TransferPairs(texts, texts, [f"Yes: {text}" for text in texts]).corpus()
+    pairs = {
+        "premise": texts,
+        "hypothesis": [f"Yes: {text}" for text in texts],
+        "label": ["entailment"] * 1000,
+    }
+    corpus = corpus_from(pairs)
     model = stand_in(knows=lambda s: noise(s.removeprefix("Yes: "), 8), blind=lambda s: noise(s, 8))
     leak = leak_matrix(model, corpus, {}, max_examples=200)
     assert leak["examples"] == 200

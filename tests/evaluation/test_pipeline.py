@@ -41,10 +41,9 @@ def model(stand_in, noise):
     return stand_in(semantics=lambda s: noise(s, 6), syntax=lambda s: [float(len(s))])
 
 
-def test_an_outputs_file_is_one_output_a_line_whatever_it_contains(write_pairs, write_outputs):
+def test_an_outputs_file_is_one_output_a_line_whatever_it_contains(write_outputs):
     lines = ["text", '"unclosed\tquote, tab', "", '{"text": "x"}', "one\u2028line\x0cstill\x85", ""]
-    pairs = read_pairs(write_pairs(TEXTS * 2, EXEMPLARS * 2))
-    assert read_outputs(write_outputs("\r\n".join(lines) + "\r\n"), pairs) == lines
+    assert read_outputs(write_outputs("\r\n".join(lines) + "\r\n"), 6) == lines
 
 
 @pytest.mark.parametrize("lines", [0, 2, 4])
@@ -64,7 +63,7 @@ def test_two_things_to_score_are_refused(model):
 
 
 def test_a_model_without_a_syntax_subspace_is_refused(write_pairs, stand_in):
-    with pytest.raises(InputError, match="this model has content, mood"):
+    with pytest.raises(InputError, match=r"asks for no change.*content, mood"):
         evaluate(write_pairs(TEXTS, EXEMPLARS), model=stand_in(content=None, mood=None))
 
 

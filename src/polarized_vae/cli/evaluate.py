@@ -12,22 +12,32 @@ from polarized_vae.progress import console
 
 def evaluate(
     input_file: Annotated[
-        Path, Option("--input", metavar="PAIRS", help="A table of text, syntax and, optionally, reference.")
-    ],
+        Path | None,
+        Option(
+            "--input", metavar="FILE", help="A table of text, exemplars or to:NAME values, and references."
+        ),
+    ] = None,
     model: options.Model = None,
     outputs: Annotated[
-        Path | None, Option("--outputs", metavar="FILE", help="Any system's outputs, a line for each pair.")
+        Path | None, Option("--outputs", metavar="FILE", help="Any system's outputs, a line for each row.")
     ] = None,
     as_json: options.Json = False,
     report: Annotated[Path | None, Option("--report", metavar="DIR", help="Write report.html here.")] = None,
     train_data: Annotated[
         list[Path] | None,
-        Option("--train-data", metavar="FILE", help="Text for forward perplexity. Default: the run's own."),
+        Option("--train-data", metavar="FILE", help="What the judges learn from. Default: the run's own."),
     ] = None,
     data: Annotated[
         list[Path] | None,
-        Option("--data", metavar="FILE", help="A held-out corpus for the leak matrix. Default: PAIRS."),
+        Option(
+            "--data", metavar="FILE", help="A held-out corpus to probe the subspaces on. Default: --input."
+        ),
     ] = None,
+    subspaces: Annotated[
+        list[str] | None,
+        Option("--subspace", metavar="NAME=CRITERION", help="A further attribute to judge. Repeatable."),
+    ] = None,
+    strength: Annotated[float, Option("--strength", help="The share of the way that the codes move.")] = 1.0,
     no_guards: Annotated[
         bool, Option("--no-guards", help="Skip fluency and meaning, which run pretrained models.")
     ] = False,
@@ -35,9 +45,10 @@ def evaluate(
         int, Option("--seed", min=0, max=2**32 - 1, help="For intervals, samples, probes and examples.")
     ] = 0,
     device: options.Device = "auto",
+    text_column: options.TextColumn = None,
     encoding: options.Encoding = options.UTF8,
 ) -> None:
-    """Score a model, or any system's outputs, on pairs of a text and a syntax exemplar."""
+    """Score a model, or any system's outputs, on swaps of any subspace; or only a model's subspaces."""
     from polarized_vae import evaluation
     from polarized_vae.evaluation.report import REPORT_FILE
     from polarized_vae.evaluation.terminal import print_results
@@ -48,10 +59,13 @@ def evaluate(
         outputs=outputs,
         train_data=train_data or (),
         data=data or (),
+        subspaces=subspaces or (),
+        strength=strength,
         guards=not no_guards,
         report=report,
         seed=seed,
         device=device,
+        text_column=text_column,
         encoding=encoding,
     )
     if as_json:

@@ -8,7 +8,7 @@ import regex
 
 from polarized_vae.data.media import medium_of
 from polarized_vae.data.numbers import is_number
-from polarized_vae.data.table import PATH, TEXT, Asked, Table
+from polarized_vae.data.table import PATH, TEXT, Asked, Table, empty_file
 from polarized_vae.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -31,7 +31,7 @@ _LIKELY = regex.compile(
 )
 _SAMPLE = 200  # rows
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*\S*")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
 
 
 def is_text_name(key: str) -> bool:
@@ -40,15 +40,15 @@ def is_text_name(key: str) -> bool:
 
 def word_count(cell: str) -> float:
     """Where a script has no spaces, two letters count as a word."""
-    return max(len(_WORD.findall(cell[:200])), len(_UNSPACED.findall(cell[:200])) / 2)
+    return max(len(_WORD.findall(cell[:200])), len(UNSPACED.findall(cell[:200])) / 2)
 
 
-def is_prose(cells: Sequence[str]) -> bool:
+def is_prose(cells: Sequence[str], words: float = 2.5) -> bool:
     """Whether a column reads as sentences, unlike labels, names, dates and numbers."""
     filled = list(filter(None, cells))
     if not filled or len(set(filled)) < len(filled) / 10:
         return False
-    return sum(map(word_count, filled)) / len(filled) > 2.5
+    return sum(map(word_count, filled)) / len(filled) > words
 
 
 def example_columns(table: Table, asked: Asked) -> tuple[str, ...]:
@@ -69,7 +69,7 @@ def holds_paths(table: Table, column: str) -> bool:
     """Whether the column lists files: by its name, or because its first cells all end as files do."""
     if column in PATH_COLUMNS or column == table.array_column:
         return True
-    cells = list(filter(None, _sample(table)[column]))
+    cells = list(filter(None, sample_of(table)[column]))
     return bool(cells) and all(map(medium_of, cells)) and not is_prose(cells)
 
 
@@ -86,7 +86,8 @@ def array_column(name: str, plain: Collection[str], arrays: Sequence[str], asked
     return arrays[0]
 
 
-def _sample(table: Table) -> dict[str, list[str]]:
+def sample_of(table: Table) -> dict[str, list[str]]:
+    """Each column's first cells. The table's rows still start at the first."""
     head = list(islice(table.rows, _SAMPLE))
     table.rows = chain(head, table.rows)
     if head and head[0].fault and not any(row.values for row in head):
@@ -95,12 +96,17 @@ def _sample(table: Table) -> dict[str, list[str]]:
 
 
 def _only_plausible(table: Table, taken: Collection[str]) -> str:
-    sample = {name: cells for name, cells in _sample(table).items() if name not in taken and ":" not in name}
+    sample = {
+        name: cells for name, cells in sample_of(table).items() if name not in taken and ":" not in name
+    }
     worded = [name for name, cells in sample.items() if not all(map(is_number, filter(None, cells)))]
     prose = [name for name in worded if is_prose(sample[name])]
     files = [name for name in worded if all(map(medium_of, filter(None, sample[name])))]
     named = [name for name in prose or worded if is_text_name(name)]
-    plausible = named or prose or files or worded
+    if not any(map(any, sample.values())):
+        raise empty_file(table.name)
+    phrases = [name for name in worded if len(table.columns) == 1 or is_prose(sample[name], words=1)]
+    plausible = named or prose or files or phrases
     if len(plausible) != 1:
         which = f", and {' and '.join(map(repr, prose))} all read as text" if len(prose) > 1 else ""
         raise InputError(

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from polarized_vae.data.columns import word_count
+from polarized_vae.data.columns import KNOWN_NAMES, word_count
 from polarized_vae.data.header import HEAD_ROWS, Cells, Start, find_start, name_columns, usual_width
 from polarized_vae.data.lines import BadLine, broken_line
 from polarized_vae.data.records import Record, split_at_tabs, split_csv
-from polarized_vae.data.table import Asked, Row, Table
+from polarized_vae.data.table import Asked, Row, Table, column_key
 
 DELIMITERS = "\t;,|"  # a comma comes after the semicolon, since it may be a decimal one
 
@@ -31,7 +31,13 @@ def find_layout(head: list[str], usual: str, asked: Asked) -> Layout:
         width, share = usual_width(layout.body)
         first = len(layout.body[0])
         splits = first > 1 and (layout.start.named or (width > 1 and share > 0.5))
-        return layout.start.named, splits, share * splits, not splits and layout.delimiter == usual
+        is_sure = splits or column_key(layout.body[0][0]) in {*KNOWN_NAMES, asked.text_key}  # else a title
+        return (
+            layout.start.named and is_sure,
+            splits,
+            share * splits,
+            not splits and layout.delimiter == usual,
+        )
 
     splits = {delimiter: _cells(head, delimiter) for delimiter in DELIMITERS}
     layouts = [
@@ -63,7 +69,7 @@ def read_delimited(name: str, head: list[str], rest: Iterator[str], first: int, 
     skipped = start.row + start.has_header
     body = chain(head[skipped:], rest)
     if delimiter == "\t" and not (start.has_header and head[start.row].startswith('"')):
-        records = split_at_tabs(name, body, first + skipped)
+        records = split_at_tabs(name, body, first + skipped, len(header))
     else:
         records = split_csv(name, body, first + skipped, delimiter, len(header))
     excess = f"Put a text that holds '{delimiter}' in quotation marks."
@@ -99,8 +105,6 @@ def rows_under(header: list[str], records: Iterable[Record], excess: str) -> Ite
 
 def _cells(head: list[str], delimiter: str) -> list[Cells]:
     """Each line's cells. A quoted field that goes on over the next lines leaves them none."""
-    if delimiter == "\t" and not any(line.startswith('"') for line in head[:3]):
-        return [[cell.strip() for cell in line.split("\t")] for line in head]
     split: list[Cells] = []
     while len(split) < len(head):
         reader = csv.reader(head[len(split) :], delimiter=delimiter, skipinitialspace=True, strict=True)

@@ -1,4 +1,4 @@
-"""An Excel workbook's first sheet."""
+"""The table in an Excel workbook."""
 
 import logging
 import warnings
@@ -21,11 +21,12 @@ from polarized_vae.errors import InputError
 
 logger = logging.getLogger(__name__)
 
+_LONG_SHEET = 100  # rows: more than a sheet of notes has
 _SHEET_ROWS = 1_048_576  # Excel's own limit
 
 
 def read_excel(path: Path, asked: Asked) -> Table:
-    """The first sheet that is visible and not empty. Formulas give the results that Excel stored."""
+    """The first visible sheet that is long, or else the longest. Formulas give their stored results."""
     records = _records(path)
     first = next(records, None)
     if first is None:
@@ -52,10 +53,12 @@ def _records(path: Path) -> Iterator[Record]:
             with warnings.catch_warnings(action="ignore"):  # of styles and other things that are not cells
                 book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            filled = [sheet for sheet in sheets if next(_sheet_records(path, sheet), None)]
-            if len(filled) > 1:
-                logger.warning("%s: only the first of its sheets, '%s', is read.", path, filled[0].title)
-            yield from _sheet_records(path, filled[0]) if filled else ()
+            sizes = [sum(1 for _ in islice(_sheet_records(path, sheet), _LONG_SHEET)) for sheet in sheets]
+            if any(sizes):
+                chosen = sheets[sizes.index(max(sizes))]
+                if sum(map(bool, sizes)) > 1:
+                    logger.warning("%s: of its sheets, only '%s' is read.", path, chosen.title)
+                yield from _sheet_records(path, chosen)
         except InputError:
             raise
         except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise

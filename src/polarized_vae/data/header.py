@@ -32,14 +32,24 @@ def find_start(head: Sequence[Cells], asked: Asked) -> Start:
     wide = [index for index in filled if len(head[index]) >= width] or filled
     # A spreadsheet pads its title with empty cells, and a title may hold the delimiter.
     full = [index for index in wide if _count(head[index]) >= min(width, 2)]
-    headers = [index for index in full[:3] if _is_header(head[index], head[index + 1 :])]
-    for index in headers:
-        stands_apart = index + 1 < len(head) and not any(head[index + 1])
-        if index == headers[-1] or not (stands_apart or _count(head[index]) < _count(head[headers[-1]])):
-            if index == full[0] or not any(head[index - 1]) or _count(head[full[0]]) < _count(head[index]):
-                return Start(index, True)
-            break
-    return Start(wide[0], False)
+    first = full[0] if full else wide[0]
+    for index, following in zip(full[:3], [*full[1:], None], strict=False):
+        if not _is_header(head[index], head[index + 1 :]):
+            if following is None or _follows_closely(head, index, following):
+                break
+        elif (
+            following is None
+            or _follows_closely(head, index, following)
+            or not _is_header(head[following], head[following + 1 :])
+        ):
+            return Start(index, True)
+    stands_apart = first > wide[0] and (width > 2 or not any(head[first - 1]))
+    return Start(first if stands_apart else wide[0], False)
+
+
+def _follows_closely(head: Sequence[Cells], row: int, following: int) -> bool:
+    """A title, unlike a header or a row of data, has a gap or a fuller row below it."""
+    return following == row + 1 and _count(head[row]) >= min(_count(head[following]), 3)
 
 
 def name_columns(name: str, line: str, head: Sequence[Cells], start: Start) -> list[str]:
@@ -115,7 +125,7 @@ def _column(rows: Sequence[Cells], index: int) -> list[str]:
 
 
 def _is_numeric(cells: Sequence[str]) -> bool:
-    return bool(cells) and all(map(is_number, cells))
+    return sum(map(is_number, cells)) > 0.75 * len(cells)
 
 
 def _count(cells: Cells) -> int:

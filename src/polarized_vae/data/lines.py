@@ -57,7 +57,7 @@ def whole_lines(pieces: Iterator[str], encoding: str) -> Iterator[str]:
         elif fault := encoding_fault(line, encoding):
             yield BadLine.of(_UNDECODED.sub("?", line), fault)
         else:
-            yield line.removeprefix("\ufeff")  # joined files have byte-order marks past line 1
+            yield line.removeprefix("\ufeff") or "\n"  # joined files have byte-order marks past line 1
 
 
 def encoding_fault(text: str, encoding: str) -> str:
@@ -77,7 +77,9 @@ def read_pieces(path: Path, encoding: str) -> Iterator[str]:
                 room -= len(piece)
                 if room < 0:
                     raise packed_too_tightly(path)
-                if not count and ("\0" in piece or piece.startswith(("\udcff\udcfe", "\udcfe\udcff"))):
+                if not count and (
+                    piece.count("\0") > 1 or piece.startswith(("\udcff\udcfe", "\udcfe\udcff"))
+                ):
                     raise UnicodeError  # UTF-16, or no text at all: not one line would be right
                 yield piece
     except UnicodeError:

@@ -7,6 +7,7 @@ from polarized_vae.errors import InputError
 
 _POINT = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+|[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?)(?:[eE][+-]?\d+)?")
 _COMMA = re.compile(r"[+-]?(?:\d+(?:,\d*)?|,\d+|[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?)(?:[eE][+-]?\d+)?")
+_SIGNS = str.maketrans("−－．，", "--.,")
 _GROUPING = re.compile(r"(?<=\d)[ '’\u00a0\u202f](?=\d{3}(?!\d))")
 
 
@@ -40,7 +41,7 @@ def with_decimal_points(column: list[str | None]) -> list[str | None]:
 
 
 def _bare(cell: str) -> str:
-    return _GROUPING.sub("", cell.strip()).replace("−", "-")
+    return _GROUPING.sub("", cell.strip()).translate(_SIGNS)
 
 
 def _swapped(with_comma: str) -> str:

@@ -9,7 +9,7 @@ from polarized_vae.data.builder import CorpusBuilder
 from polarized_vae.data.columns import KNOWN_NAMES, PATH_COLUMNS, example_columns, holds_paths
 from polarized_vae.data.corpus import Corpus
 from polarized_vae.data.media import KNOWN_FILES, medium_of, resolved
-from polarized_vae.data.table import Asked, Row, Table, empty_file, fault_of
+from polarized_vae.data.table import Asked, Row, Table, empty_file, fault_of, stem
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ class Reading:
         columns = example_columns(table, asked)
         are_paths = holds_paths(table, columns[0])
         known = [key for key in table.columns if key in KNOWN_NAMES and (key in PATH_COLUMNS) == are_paths]
-        others = [key for key in table.columns if _stem(key) in asked.others] + known if asked.others else []
+        others = [key for key in table.columns if stem(key) in asked.others] + known if asked.others else []
         for row, examples in _rows_with_examples(table, columns):
             beside = [row.values.get(key, "") for key in others]
             if are_paths and not table.arrays:
@@ -75,11 +75,6 @@ class Reading:
         if len(indices) == 2 and label not in _NO_LABEL:
             values = {k: v for k, v in row.values.items() if k not in examples and not k.endswith("_parse")}
             self._corpus.add_pair(indices[0], indices[1], label or "", values)
-
-
-def _stem(key: str) -> str:
-    """`reference_2` is a `reference`."""
-    return key.rstrip("0123456789").rstrip("_")
 
 
 def _rows_with_examples(table: Table, columns: tuple[str, ...]) -> Iterator[tuple[Row, list[str]]]:

@@ -32,53 +32,58 @@ class Record(NamedTuple):
     fault: str = ""
 
 
-def split_at_tabs(name: str, lines: Iterator[str], start: int) -> Iterator[Record]:
-    """Tab-separated corpora quote nothing, so a quotation mark there is part of a sentence."""
-    warned = False
-    for number, line in enumerate(lines, start):
+def split_at_tabs(name: str, lines: Iterator[str], start: int, width: int) -> Iterator[Record]:
+    """Tab-separated corpora quote nothing, so a quotation mark there is part of a sentence.
+
+    It is a spreadsheet's only where that is unmistakable: doubled, or round a tab or line break that would
+    break the table.
+    """
+    feed = _Feed(lines)
+    number, warned = start, False
+    while line := feed.start_row():
         cells = [cell.strip() for cell in line.split("\t")]
-        for index, cell in enumerate(cells if '"' in line else ()):
-            quoted = _QUOTED.fullmatch(cell)
-            if quoted and '""' in quoted[0]:  # doubled marks are a spreadsheet's, unmistakably
-                cells[index] = quoted[1].replace('""', '"').strip()
-            elif quoted and not warned:
-                warned = True
-                logger.warning(_KEPT_QUOTES, name, number)
-        yield Record(number, cells, line.fault if isinstance(line, BadLine) else "")
+        if '"' in line:
+            by_rules = feed.quoted_cells("\t") if line.startswith('"') or '\t"' in line else None
+            if (
+                by_rules
+                and len(by_rules) == width
+                and any(part.count("\t") != width - 1 for part in feed.row)
+            ):
+                cells = [cell.strip() for cell in by_rules]
+            else:
+                feed.keep_first_line()
+                if not warned and any(_QUOTED.fullmatch(cell) and '""' not in cell for cell in cells):
+                    warned = True
+                    logger.warning(_KEPT_QUOTES, name, number)
+                cells = [_unquoted(cell) if '""' in cell else cell for cell in cells]
+        yield Record(number, cells, feed.fault())
+        number += len(feed.row)
 
 
 def split_csv(name: str, lines: Iterator[str], start: int, delimiter: str, width: int) -> Iterator[Record]:
     """A row that breaks the rules of quoting costs its first line only: the next ones are read again."""
     feed = _Feed(lines)
     number, warned = start, False
-    while True:
-        feed.start_row()
-        try:
-            cells = next(csv.reader(feed, delimiter=delimiter, skipinitialspace=True, strict=True))
-        except StopIteration:
-            return
-        except csv.Error:
-            cells = None
+    while line := feed.start_row():
+        cells = feed.quoted_cells(delimiter) if '"' in line else line.split(delimiter)
         fault = ""
         if cells is None or (len(feed.row) > 1 and len(cells) < width):
-            line = feed.keep_first_line()
-            cells = _as_typed(line, delimiter, width)
+            feed.keep_first_line()
+            cells = [_unquoted(cell.strip()) for cell in ([line] if width == 1 else line.split(delimiter))]
             if len(cells) != width:
                 fault = _UNCLOSED
-            elif not warned and len(cells) > 1:
+            elif not warned:
                 warned = True
                 logger.warning(_AS_TYPED, name, number)
-        elif width == 1 and any(cells[1:]):  # where commas are decimal, a lone column is saved unquoted
-            cells = ["".join(feed.row)]
-        fault = next((line.fault for line in feed.row if isinstance(line, BadLine)), fault)
-        yield Record(number, [cell.strip() for cell in cells], fault)
+        elif width == 1 and any(map(str.strip, cells[1:])):
+            cells = ["".join(feed.row)]  # where commas are decimal, a lone column is saved without quotes
+        yield Record(number, [cell.strip() for cell in cells], feed.fault() or fault)
         number += len(feed.row)
 
 
-def _as_typed(line: str, delimiter: str, width: int) -> list[str]:
-    cells = [line] if width == 1 else line.split(delimiter)
-    quoted = [_QUOTED.fullmatch(cell.strip()) for cell in cells]
-    return [match[1].replace('""', '"') if match else cell for cell, match in zip(cells, quoted, strict=True)]
+def _unquoted(cell: str) -> str:
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"').strip() if quoted else cell
 
 
 class _Feed:
@@ -86,24 +91,36 @@ class _Feed:
 
     def __init__(self, lines: Iterator[str]) -> None:
         self._lines, self._again = lines, deque[str]()
-        self.start_row()
-
-    def start_row(self) -> None:
         self.row: list[str] = []
-        self._length = 0
 
-    def keep_first_line(self) -> str:
-        self._again.extendleft(reversed(self.row[1:]))
-        del self.row[1:]
+    def start_row(self) -> str:
+        """The row's first line, or "" at the end."""
+        self.row = [self._next_line()]
         return self.row[0]
 
-    def __iter__(self) -> "_Feed":
-        return self
+    def quoted_cells(self, delimiter: str) -> list[str] | None:
+        """The row by the rules of CSV, which may take further lines, or None if it breaks them."""
+        try:
+            return next(
+                csv.reader(self._row_lines(), delimiter=delimiter, skipinitialspace=True, strict=True)
+            )
+        except csv.Error:
+            return None
 
-    def __next__(self) -> str:
-        if len(self.row) >= MAX_ROW_LINES or self._length > MAX_LINE_LENGTH:
-            raise csv.Error
-        line = self._again.popleft() if self._again else next(self._lines)
-        self.row.append(line)
-        self._length += len(line)
-        return line
+    def keep_first_line(self) -> None:
+        self._again.extendleft(reversed(self.row[1:]))
+        del self.row[1:]
+
+    def fault(self) -> str:
+        return next((line.fault for line in self.row if isinstance(line, BadLine)), "")
+
+    def _row_lines(self) -> Iterator[str]:
+        yield self.row[0]
+        length = len(self.row[0])
+        while len(self.row) < MAX_ROW_LINES and length <= MAX_LINE_LENGTH and (line := self._next_line()):
+            self.row.append(line)
+            length += len(line)
+            yield line
+
+    def _next_line(self) -> str:
+        return self._again.popleft() if self._again else next(self._lines, "")

@@ -36,7 +36,7 @@ def read_rows(
     asked = Asked(text_column, encoding, tuple(key for key in keys.values() if key != TEXT))
     table = open_lines(STANDARD_INPUT, encoding) if path is None else open_table(path, asked)
     if TEXT in keys:
-        keys[TEXT] = _example_column(table, asked, paths)
+        keys[TEXT] = input_column(table, asked, paths)
     _check_columns(table, {name: keys[name] for name in columns}, asked.others)
     present = {name: key for name, key in keys.items() if key in table.columns}
     present = {name: key for name, key in present.items() if name == TEXT or key != keys.get(TEXT)}
@@ -55,7 +55,8 @@ def read_rows(
         raise empty_file(table.name)
 
 
-def _example_column(table: Table, asked: Asked, paths: bool) -> str:
+def input_column(table: Table, asked: Asked, paths: bool) -> str:
+    """The one column of examples: of files if `paths`, and else of text."""
     usual = PATH if paths else TEXT
     if usual in table.columns and not asked.text_column:
         return usual

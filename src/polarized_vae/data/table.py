@@ -74,6 +74,11 @@ def column_key(name: str) -> str:
     return ":".join("_".join(part.split()) for part in name.lower().split(":"))
 
 
+def stem(key: str) -> str:
+    """`reference_2` is a `reference`."""
+    return key.rstrip("0123456789").rstrip("_")
+
+
 def header_keys(place: str, names: Sequence[str]) -> list[str]:
     """The key of each name, "" for a column without one. Refuses too many columns, and a name used twice."""
     keys = [column_key(name) for name in names]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 CONFIDENCE = 0.95
+RESAMPLES = 1000
 _WEIGHTS_AT_ONCE = 4_000_000
 
 
@@ -25,3 +26,7 @@ def interval(scores: np.ndarray) -> list[float]:
     """The percentile interval of a score's resampled values."""
     tail = (1 - CONFIDENCE) / 2
     return np.quantile(scores, [tail, 1 - tail]).tolist()
+
+
+def bootstrap_signature(pairs: int, seed: int, resamples: int = RESAMPLES) -> str:
+    return f"bootstrap|pairs:{pairs}|resamples:{resamples}|seed:{seed}"

@@ -1,11 +1,13 @@
 """The examples that a report shows: a random few, and the worst by each measure."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from polarized_vae.evaluation.pairs import TransferPairs
-from polarized_vae.evaluation.tree_distances import tree_distances
+from polarized_vae.evaluation.attribute_scores import Verdict
+from polarized_vae.evaluation.swaps import Swaps
 
 _UNPICKED = 10
 _WORST_EACH = 2
@@ -22,27 +24,47 @@ _FAULTS = (
 
 @dataclass(frozen=True)
 class Example:
-    number: int  # of the pair, from 1
-    text: str
-    exemplar: str
+    number: int  # of the row, from 1
+    given: dict[str, str]  # the text and its exemplars
     output: str
     note: str
 
 
 def choose_examples(
-    pairs: TransferPairs, outputs: list[str], guards: dict[str, np.ndarray], seed: int
+    swaps: Swaps,
+    outputs: Sequence[Any],
+    measures: Mapping[str, np.ndarray],
+    verdicts: Mapping[str, Verdict],
+    shown: Callable[[Any], str],
+    seed: int,
 ) -> tuple[list[Example], list[Example]]:
-    """The unpicked examples, which are the same pairs for every system, and the worst ones."""
-    to_text, to_exemplar = tree_distances(outputs, pairs.texts), tree_distances(outputs, pairs.exemplars)
+    """The unpicked examples, which are the same rows for every system, and the worst ones."""
 
-    def example(i: int, note: str) -> Example:
-        return Example(i + 1, pairs.texts[i], pairs.exemplars[i], outputs[i], note)
+    def example(row: int, note: str) -> Example:
+        given = {"source": swaps.texts[row]} | {name: cells[row] for name, cells in swaps.exemplars.items()}
+        return Example(
+            row + 1, {name: shown(cell) for name, cell in given.items()}, shown(outputs[row]), note
+        )
 
-    drawn = sorted(np.random.default_rng(seed).permutation(len(outputs))[:_UNPICKED].tolist())
-    unpicked = [example(i, f"TED {to_text[i]} to the text, {to_exemplar[i]} to the exemplar") for i in drawn]
+    def facts(row: int) -> str:
+        notes = [f"{name} {verdict.note(row)}" for name, verdict in verdicts.items()]
+        if "ted_text" in measures:
+            notes.append(
+                f"TED {measures['ted_text'][row]} to the text, {measures['ted_syntax'][row]} to the exemplar"
+            )
+        return " · ".join(notes)
 
-    measures = {**guards, "ted_syntax": to_exemplar}
+    order = np.random.default_rng(seed).permutation(len(outputs))
+    unpicked = [example(row, facts(row)) for row in sorted(order[:_UNPICKED].tolist())]
+
     worst: dict[int, Example] = {}
+    for name, verdict in verdicts.items():
+        missed = [
+            row
+            for row in order[::-1].tolist()
+            if verdict.counted[row] > verdict.met[row] and row not in worst
+        ]
+        worst |= {row: example(row, f"missed: {name} {verdict.note(row)}") for row in missed[:_WORST_EACH]}
     for name, sign, note in _FAULTS:
         if name not in measures:
             continue

@@ -46,7 +46,7 @@ def score_guards(
 
 def measure_guards(
     texts: Sequence[str],
-    exemplars: Sequence[str],
+    exemplars: Sequence[str] | None,
     outputs: Sequence[str],
     *,
     pretrained: bool = True,
@@ -54,7 +54,9 @@ def measure_guards(
 ) -> Guards:
     """The guards pair by pair. Without `pretrained`, only those that need no model."""
     require_aligned(texts, exemplars=exemplars, outputs=outputs)
-    columns = {"outputs": list(outputs), "text": list(texts), "syntax": list(exemplars)}
+    columns = {"outputs": list(outputs), "text": list(texts)} | (
+        {"syntax": list(exemplars)} if exemplars else {}
+    )
     guards = Guards({name: measure_content(texts, column) for name, column in columns.items()}, left_out={})
     if not pretrained:
         guards.left_out.update(dict.fromkeys(("fluency", "meaning"), "Run without --no-guards to get it."))
@@ -65,7 +67,7 @@ def measure_guards(
     with leaving_out("meaning", guards.left_out):
         vectors = _apply(partial(embeddings, device=device), MEANING_MODEL, columns)
         for name in columns:
-            for target in ("text", "syntax"):
+            for target in list(columns)[1:]:
                 guards.measures[name][f"cosine_{target}"] = (vectors[name] * vectors[target]).sum(axis=1)
     return guards
 
@@ -78,5 +80,5 @@ def _apply(measure: Callable[[list[str]], np.ndarray], model: str, columns: Colu
             "values"
         ]
 
-    inputs = (columns["text"], columns["syntax"])
+    inputs = (columns["text"], columns.get("syntax"))
     return {name: (remembered if column in inputs else measure)(column) for name, column in columns.items()}

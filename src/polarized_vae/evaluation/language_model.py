@@ -13,7 +13,7 @@ from polarized_vae.cache import cache_folder, fingerprint
 from polarized_vae.errors import InputError
 from polarized_vae.evaluation.alignment import require_aligned
 from polarized_vae.evaluation.unavailable import Unavailable, import_extra
-from polarized_vae.text.words import split_words
+from polarized_vae.text.words import WORD_PATTERN, split_words
 
 # Small corpora lack the counts that Kneser-Ney discounts are estimated from; lmplz sorts on disk past -S.
 _LMPLZ_OPTIONS = ["--order", "5", "--discount_fallback", "-S", "400M"]
@@ -35,6 +35,11 @@ def forward_perplexity(
     return scores
 
 
+def require_kenlm() -> None:
+    import_extra("kenlm")
+    find_lmplz()
+
+
 def find_lmplz() -> str:
     places = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
     if not (lmplz := shutil.which("lmplz", path=places)):
@@ -46,24 +51,28 @@ def find_lmplz() -> str:
 
 
 def _line(sentence: str) -> str:
-    return " ".join(split_words(sentence.lower()))
+    return " ".join(split_words(sentence.lower().replace("\0", " ")))  # KenLM would stop at a NUL
 
 
 def _perplexity(language_model: Any, sentences: Sequence[str]) -> float:
     lines = [_line(sentence) for sentence in sentences]
-    predictions = sum(len(line.split()) + 1 for line in lines)  # the end of a sentence is predicted too
+    # Words as KenLM splits them, at ASCII spaces only. The end of a sentence is predicted too.
+    predictions = sum(len(line.encode().split()) + 1 for line in lines)
     return 10 ** (-sum(map(language_model.score, lines)) / predictions)
 
 
 def _load(training_text: Sequence[str]) -> Any:
     kenlm = import_extra("kenlm")
-    arpa = cache_folder() / "kenlm" / f"{fingerprint(list(training_text), _LMPLZ_OPTIONS)}.arpa"
+    arpa = cache_folder() / "kenlm" / f"{fingerprint(list(training_text), _LMPLZ_OPTIONS, WORD_PATTERN)}.arpa"
     if not arpa.exists():
         _estimate(training_text, arpa)
     config = kenlm.Config()
     config.show_progress = False
     config.arpa_complain = kenlm.ARPALoadComplain.NONE
-    return kenlm.Model(str(arpa), config)
+    try:
+        return kenlm.Model(str(arpa), config)
+    except OSError as error:
+        raise Unavailable(f"KenLM cannot read the cached {arpa}. Delete it, and run again.") from error
 
 
 def _estimate(training_text: Sequence[str], arpa: Path) -> None:

@@ -8,15 +8,16 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from polarized_vae.config import MiningConfig
-from polarized_vae.criteria import NothingMined, mine
+from polarized_vae.criteria import MissingSource, NothingMined, mine
 from polarized_vae.data import Corpus
 from polarized_vae.errors import InputError
 from polarized_vae.evaluation.probe import CodePairs, linear_r2, pair_auc
-from polarized_vae.evaluation.scorable import Scorable, posterior_means
+from polarized_vae.evaluation.readout import grade_correlations, read_out_values
+from polarized_vae.evaluation.scorable import Scorable, inputs_of, posterior_means
 from polarized_vae.evaluation.unavailable import Unavailable, leaving_out
+from polarized_vae.text.language import is_english
 from polarized_vae.text.words import split_words
 
-_ALWAYS_PROBED = ("length", "tree", "overlap")
 _DRAWS_PER_ANCHOR = 3
 _FEWEST_ANCHORS = 20  # in each half; an AUC on fewer is noise
 
@@ -42,24 +43,24 @@ def leak_matrix(
     *,
     max_examples: int = 4000,
 ) -> dict[str, Any]:
-    """`auc[criterion][subspace]` and `length_r2[subspace]`, from probes scored on half of `examples`.
+    """`auc[criterion][subspace]`, from probes that are fitted to half of `examples` and scored on the rest.
 
-    Probes `criteria`, and with default mining `length`, `tree`, `overlap` and, where the corpus has pairs,
-    `entailment`. One that cannot be mined is in `left_out`. Raises `Unavailable` if the corpus is too small.
+    Probes `criteria` and, for text, the usual ones. One that cannot be mined is in `left_out`. Labels also
+    get `accuracy`, numbers `r2`, graded pairs `spearman`, and text `length_r2[subspace]`. Raises
+    `Unavailable` if the corpus is too small.
     """
     if len(corpus) < 2 * _FEWEST_ANCHORS:
         raise Unavailable(
-            f"Probes need {2 * _FEWEST_ANCHORS} distinct sentences or more, and there are {len(corpus)}. "
+            f"Probes need {2 * _FEWEST_ANCHORS} distinct examples or more, and there are {len(corpus)}. "
             "Give a larger held-out corpus with --data."
         )
     sample = corpus.select(_shuffled_by_group(corpus, np.random.default_rng(seed))[:max_examples])
     held_out = np.arange(len(sample)) >= len(sample) // 2
-    codes = posterior_means(model.posteriors(sample.examples))
+    codes = posterior_means(model.posteriors(inputs_of(sample)))
 
-    usual = (["entailment"] if len(corpus.pairs) else []) + list(_ALWAYS_PROBED)
     auc: dict[str, dict[str, float]] = {}
     left_out: dict[str, str] = {}
-    for criterion, mining in {**dict.fromkeys(usual, MiningConfig()), **criteria}.items():
+    for criterion, mining in {**dict.fromkeys(_usual_criteria(sample), MiningConfig()), **criteria}.items():
         if criterion in ("none", "meaning"):  # the latter is one of the usual ones
             continue
         with leaving_out(f"the probe for {criterion}", left_out):
@@ -69,9 +70,24 @@ def leak_matrix(
             )
             auc[criterion] = {name: pair_auc(fitting.pairs(z), testing.pairs(z)) for name, z in codes.items()}
 
-    lengths = np.array([len(split_words(sentence)) for sentence in sample.examples])
-    length_r2 = {name: linear_r2(z, lengths, held_out) for name, z in codes.items()}
-    return {"auc": auc, "length_r2": length_r2, "examples": len(sample), "left_out": left_out}
+    leak = {"auc": auc, **read_out_values(criteria, sample, codes, held_out)}
+    leak["spearman"] = grade_correlations(model, corpus, criteria, seed)
+    if corpus.medium == "text":
+        lengths = np.array([len(split_words(sentence)) for sentence in sample.examples])
+        leak["length_r2"] = {name: linear_r2(z, lengths, held_out) for name, z in codes.items()}
+    return leak | {"examples": len(sample), "left_out": left_out}
+
+
+def _usual_criteria(corpus: Corpus) -> list[str]:
+    if corpus.medium != "text":
+        return []
+    entailed, parsed = (corpus.pairs.labels == "entailment").any(), "tree" in corpus.columns
+    return [
+        *["entailment"] * bool(entailed),
+        "length",
+        *["tree"] * (parsed or is_english(corpus.examples)),
+        "overlap",
+    ]
 
 
 def _shuffled_by_group(corpus: Corpus, rng: np.random.Generator) -> np.ndarray:
@@ -91,7 +107,9 @@ def _draw_triples(
     try:
         relation = mine(criterion, corpus.select(half), mining)
     except NothingMined as error:  # its own advice is about training
-        raise Unavailable(f"It finds no alike or no unlike pairs in these sentences. {mend}") from error
+        raise Unavailable(f"It finds no alike or no unlike pairs in these examples. {mend}") from error
+    except MissingSource as error:
+        raise Unavailable(f"{error} {mend}") from error
     except InputError as error:  # such as a parser that the model was trained with and that has moved
         raise Unavailable(str(error)) from error
     rng = np.random.default_rng(seed)
@@ -101,5 +119,5 @@ def _draw_triples(
     negatives = relation.draw_negatives(with_positives, _DRAWS_PER_ANCHOR, rng).ravel()
     whole = negatives >= 0
     if (usable := len(np.unique(anchors[whole]))) < _FEWEST_ANCHORS:
-        raise Unavailable(f"Only {usable} of {len(half):,} sentences have a positive and a negative. {mend}")
+        raise Unavailable(f"Only {usable} of {len(half):,} examples have a positive and a negative. {mend}")
     return _Triples(half[anchors[whole]], half[positives[whole]], half[negatives[whole]])

@@ -1,17 +1,26 @@
 """The scores that need the model itself, not only its outputs."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from polarized_vae.config import Decoding, MiningConfig
 from polarized_vae.data import Corpus
-from polarized_vae.evaluation.language_model import forward_perplexity
+from polarized_vae.errors import InputError
+from polarized_vae.evaluation.language_model import forward_perplexity, require_kenlm
 from polarized_vae.evaluation.latents import reconstruction_bleu, score_latents
 from polarized_vae.evaluation.leak import leak_matrix
 from polarized_vae.evaluation.scorable import Scorable
 from polarized_vae.evaluation.unavailable import Unavailable, leaving_out
+from polarized_vae.model import PolarizedVAE
+from polarized_vae.text.words import too_long
+
+logger = logging.getLogger(__name__)
 
 PRIOR_SAMPLES = 1000
+_SAMPLE = 2000
 
 
 def score_model(
@@ -22,19 +31,36 @@ def score_model(
     training_text: Sequence[str] | None,
     seed: int = 0,
 ) -> dict[str, Any]:
-    """`reconstruction_bleu`, `latents`, `forward_perplexity`, `leak` (on `corpus`) and `left_out`."""
+    """`latents`, `leak` (on `corpus`), `left_out`; for text, `reconstruction_bleu`, `forward_perplexity`."""
     left_out: dict[str, str] = {}
-    scores = {
-        "reconstruction_bleu": reconstruction_bleu(model, sentences),
-        "latents": score_latents(model, sentences),
-        "left_out": left_out,
-    }
-    with leaving_out("forward perplexity", left_out):
-        if training_text is None:
-            raise Unavailable("It needs the text that the model was trained on. Name that with --train-data.")
-        samples = model.sample(PRIOR_SAMPLES, decoding=Decoding(seed=seed))
-        scores["forward_perplexity"] = forward_perplexity(samples, training_text, sentences)
+    scores: dict[str, Any] = {"latents": score_latents(model, sentences), "left_out": left_out}
+    if corpus.medium == "text":
+        scores["reconstruction_bleu"] = reconstruction_bleu(model, sentences)
+        with leaving_out("forward perplexity", left_out):
+            if training_text is None:
+                raise Unavailable("It needs the model's training text. Name that with --train-data.")
+            require_kenlm()  # before the samples, which are slow to write
+            samples = model.sample(PRIOR_SAMPLES, decoding=Decoding(seed=seed))
+            scores["forward_perplexity"] = forward_perplexity(samples, training_text, sentences)
     with leaving_out("the leak matrix", left_out):
         scores["leak"] = leak = leak_matrix(model, corpus, criteria, seed)
         left_out |= leak["left_out"]
     return scores
+
+
+def readable(model: Scorable, corpus: Corpus) -> Corpus:
+    """`corpus` without the texts that are too long for the model, of which it warns."""
+    if not isinstance(model, PolarizedVAE) or corpus.medium != "text":
+        return corpus
+    limit = model.config.text.max_words
+    kept = corpus.select(index for index, text in enumerate(corpus.examples) if not too_long(text, limit))
+    if not kept:
+        raise InputError(f"Every text of --data has more than the model's {limit} words. Give shorter ones.")
+    if len(kept) < len(corpus):
+        logger.warning("Left out %d texts of --data that have over %d words.", len(corpus) - len(kept), limit)
+    return kept
+
+
+def sample_of(corpus: Corpus, seed: int) -> Corpus:
+    """As many examples as latent scores and plots need."""
+    return corpus.select(np.sort(np.random.default_rng(seed).permutation(len(corpus))[:_SAMPLE]))

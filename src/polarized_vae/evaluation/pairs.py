@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from polarized_vae.data import Corpus, read_rows
-from polarized_vae.data.builder import CorpusBuilder
+from polarized_vae.data import read_rows
 from polarized_vae.data.lines import DEFAULT_ENCODING, broken_line, read_lines
 from polarized_vae.errors import InputError
 
@@ -14,16 +13,6 @@ class TransferPairs:
     texts: list[str]
     exemplars: list[str]
     references: list[str] | None
-
-    def corpus(self) -> Corpus:
-        """Every sentence, with each reference as an entailment of its text."""
-        builder = CorpusBuilder()
-        for row, text in enumerate(self.texts):
-            index = builder.add(text, {})
-            builder.add(self.exemplars[row], {})
-            if self.references and self.references[row] != text:
-                builder.add_pair(index, builder.add(self.references[row], {}), "entailment")
-        return builder.build()
 
 
 def read_pairs(path: Path, encoding: str = DEFAULT_ENCODING) -> TransferPairs:
@@ -38,12 +27,12 @@ def read_pairs(path: Path, encoding: str = DEFAULT_ENCODING) -> TransferPairs:
     return TransferPairs(columns["text"], columns["syntax"], columns.get("reference"))
 
 
-def read_outputs(path: Path, pairs: TransferPairs, encoding: str = DEFAULT_ENCODING) -> list[str]:
+def read_outputs(path: Path, pairs: int, encoding: str = DEFAULT_ENCODING) -> list[str]:
     """One output a line, whatever it contains. Refuses a file without exactly one line for each pair."""
     outputs = [line.removesuffix("\n") for line in read_lines(path, encoding)]
-    if len(outputs) != len(pairs.texts):
+    if len(outputs) != pairs:
         raise InputError(
-            f"{path} has {len(outputs):,} lines, but there are {len(pairs.texts):,} pairs. Give one line for "
+            f"{path} has {len(outputs):,} lines, but there are {pairs:,} pairs. Give one line for "
             "each pair, in the same order and with no header. Leave a line empty where there is no output."
         )
     return outputs

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from polarized_vae.errors import InputError
 from polarized_vae.evaluation.examples import Example
+from polarized_vae.evaluation.plots import Plot
 from polarized_vae.evaluation.tables import result_tables
 
 REPORT_FILE = "report.html"
@@ -23,7 +24,8 @@ def write_report(
     folder: Path,
     subject: str,
     results: Mapping[str, Any],
-    plots: Mapping[str, str],
+    medium: str,
+    plots: Mapping[str, Plot],
     unpicked: list[Example],
     worst: list[Example],
 ) -> None:
@@ -38,6 +40,7 @@ def write_report(
         subject=subject,
         results=results,
         tables=result_tables(results),
+        medium=medium,
         plots=plots,
         unpicked=unpicked,
         worst=worst,

@@ -1,10 +1,11 @@
 """What a model must offer to be scored, so that baselines go through the same code."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
 import numpy as np
 
+from polarized_vae.data import Corpus
 from polarized_vae.proximity import Gaussian
 
 
@@ -24,3 +25,9 @@ class Scorable(Protocol):
 def posterior_means(posteriors: Mapping[str, Gaussian]) -> dict[str, np.ndarray]:
     """Each subspace's codes [sentences, dim]."""
     return {name: posterior.mean.detach().cpu().double().numpy() for name, posterior in posteriors.items()}
+
+
+def inputs_of(corpus: Corpus, indices: Iterable[int] | None = None) -> list[Any]:
+    """The examples, or those at `indices`, as a model takes them."""
+    names = corpus.examples if indices is None else [corpus.examples[index] for index in indices]
+    return [corpus.arrays.get(name, name) for name in names]

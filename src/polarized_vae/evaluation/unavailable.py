@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from types import ModuleType
 
 from polarized_vae.errors import InputError
+from polarized_vae.extras import needing
 
 logger = logging.getLogger(__name__)
 
@@ -17,11 +18,13 @@ class Unavailable(InputError):
 
 def import_extra(module: str) -> ModuleType:
     try:
-        return importlib.import_module(module)
+        with needing("eval"):
+            return importlib.import_module(module)
+    except InputError as error:
+        raise Unavailable(str(error)) from None
     except ImportError as error:
-        raise Unavailable(
-            f'It needs the `eval` extra ({error}). Run `pip install ".[eval]"` in a clone of polarized-vae.'
-        ) from error
+        mend = 'pip install --force-reinstall "polarized-vae[eval]"'
+        raise Unavailable(f"{module} is installed, but broken ({error}). Mend it with: {mend}") from error
 
 
 @contextmanager

@@ -1,0 +1,86 @@
+"""The files of one evaluation, read and checked before any slow work."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from polarized_vae.data import Corpus, held_out_from
+from polarized_vae.data.formats import open_table
+from polarized_vae.data.media import medium_of, resolved
+from polarized_vae.data.rows import STEERING
+from polarized_vae.data.table import PATH, TEXT, Asked, column_key
+from polarized_vae.errors import InputError
+from polarized_vae.evaluation.attributes import (
+    Attribute,
+    implied_criteria,
+    model_attributes,
+    named_attributes,
+)
+from polarized_vae.evaluation.pairs import read_outputs
+from polarized_vae.evaluation.scorable import Scorable
+from polarized_vae.evaluation.swaps import REFERENCE, Swaps, read_swaps
+from polarized_vae.training.run_folder import training_files
+
+logger = logging.getLogger(__name__)
+
+Files = str | Path | Sequence[str | Path]
+
+
+def read_data(files: Files, asked: Asked) -> Corpus | None:
+    paths = [Path(file) for file in ([files] if isinstance(files, str | Path) else files)]
+    return held_out_from(paths, text_column=asked.text_column, encoding=asked.encoding)[0] if paths else None
+
+
+def own_training_data(model: object, asked: Asked) -> Corpus | None:
+    """The files that a run folder names, if they can still be read."""
+    try:
+        return read_data(training_files(model), asked) if isinstance(model, str | Path) else None
+    except InputError as error:
+        logger.warning("Cannot read what the model was trained on: %s", error)
+        return None
+
+
+def read_task(
+    path: Path, asked: Asked, system: Scorable | None, criteria: Mapping[str, str], training: Corpus | None
+) -> tuple[Swaps, dict[str, Attribute], str]:
+    """The swaps in the table at `path`, the attributes to judge, and the medium."""
+    names = list(system.subspaces if system else dict.fromkeys(["syntax", *criteria]))
+    keys = [column_key(name) for name in names]
+    asked = asked._replace(others=(*keys, *(STEERING + key for key in keys), REFERENCE))
+    table = open_table(path, asked)
+    if system:
+        attributes = model_attributes(system) | named_attributes(criteria, training)
+        paths = getattr(system, "medium", "text") != "text"
+    else:
+        named = {column_key(name) for name in criteria}
+        implied = {k: v for k, v in implied_criteria(table.columns, training).items() if k not in named}
+        attributes = named_attributes(implied | dict(criteria), training)
+        names += [name for name in implied if name not in names]
+        paths = training.medium != "text" if training else PATH in table.columns and TEXT not in table.columns
+    swaps = read_swaps(table, asked._replace(others=(*asked.others, *attributes)), names, attributes, paths)
+    if unknown := [name for name in swaps.targets if name not in names]:
+        raise InputError(
+            f"The model has no subspace '{unknown[0]}' to steer. Delete that column of {table.name}."
+        )
+    medium = medium_of(swaps.texts[0]) if paths else "text"
+    if medium is None:
+        raise swaps.at_fault(0, "its path names no vector, image or sound file. List such files.")
+    return swaps, attributes, medium
+
+
+def read_written(path: Path, swaps: Swaps, medium: str, encoding: str) -> list[str]:
+    """Outputs that are files are listed as `pvae transfer` prints them, or else from the list's folder."""
+    lines = read_outputs(path, len(swaps.texts), encoding)
+    if medium == "text":
+        return lines
+    names = [line.strip() for line in lines]
+    return [name if Path(name.partition("#")[0]).is_file() else resolved(name, path.parent) for name in names]
+
+
+def require_medium(medium: str, **corpora: Corpus | None) -> None:
+    for flag, corpus in corpora.items():
+        if corpus and corpus.medium != medium:
+            option = flag.replace("_", "-")
+            raise InputError(
+                f"--{option} holds {corpus.medium}, and {medium} is being scored. Give the same kind."
+            )
