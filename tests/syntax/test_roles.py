@@ -3,7 +3,7 @@ import pytest
 from polarized_vae.errors import InputError
 from polarized_vae.syntax.heads import NO_HEAD, word_heads
 from polarized_vae.syntax.notes import Kind, annotate
-from polarized_vae.syntax.roles import Role
+from polarized_vae.syntax.roles import Role, word_roles
 from polarized_vae.syntax.templates import fits, read_template
 from polarized_vae.syntax.tree import read_tree
 
@@ -60,3 +60,8 @@ def test_a_template_fits_the_top_of_a_tree(template, expected):
 def test_a_broken_template_is_refused_with_an_example(template):
     with pytest.raises(InputError, match=r"such as '\(S \(NP\)"):
         read_template(template)
+
+
+def test_a_phrase_without_words_has_no_part_in_the_roles():
+    passive = "(S (NP (NN a)) (VP (VBN b) {}))"
+    assert word_roles(read_tree(passive.format("(PP)"))) == word_roles(read_tree(passive.format("")))

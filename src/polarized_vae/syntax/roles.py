@@ -99,7 +99,8 @@ def _innermost(predicate: Tree) -> tuple[Tree, str]:
 def _by_phrase(predicate: Tree) -> Tree | None:
     if not _children(predicate, "VBN"):
         return None
-    return next((child for child in _children(predicate, "PP") if child.children[0].plain == "by"), None)
+    phrases = (child for child in _children(predicate, "PP") if child.children)
+    return next((phrase for phrase in phrases if phrase.children[0].plain == "by"), None)
 
 
 def _children(node: Tree, prefix: str | tuple[str, ...]) -> list[Tree]:
