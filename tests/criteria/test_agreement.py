@@ -7,7 +7,7 @@ from polarized_vae.config import MiningConfig, SubspaceConfig
 from polarized_vae.criteria import mine, mine_for_training
 from polarized_vae.criteria.agreement import agreement
 from polarized_vae.criteria.inspection import inspect_corpus
-from polarized_vae.data import Corpus
+from polarized_vae.data import Corpus, Pairs
 
 
 def reviews(size, seed=0):
@@ -34,17 +34,27 @@ def between(first, second, corpus):
 @pytest.mark.parametrize(
     ("first", "second", "least", "most"),
     [
-        ("label:mood", "label:mood", 1, 1),
-        ("label:mood", "label:some_moods", 0.9, 1),
+        ("label:mood", "label:mood", 0.999, 1),
+        ("label:mood", "label:some_moods", 0.999, 1),
         ("label:mood", "value:stars", 0.55, 0.9),
         ("label:mood", "label:noisy_mood", 0.1, 0.4),
-        ("label:shop", "label:town", 0, 0.1),  # one fixes the other, but says far more
-        ("label:late", "label:spam", 0, 0),  # independent, though they coincide on most pairs
-        ("label:town", "value:stars", 0, 0),
+        ("label:shop", "label:town", 0.1, 0.2),  # one fixes the other, but says far more
+        ("label:late", "label:spam", -0.15, 0.15),  # independent, though they coincide on most pairs
+        ("label:town", "value:stars", -0.05, 0.05),
     ],
 )
-def test_agreement_is_corrected_for_chance_and_takes_the_lesser_direction(first, second, least, most):
+def test_agreement_is_corrected_for_chance(first, second, least, most):
     assert least <= between(first, second, reviews(500)) <= most
+
+
+def test_criteria_of_listed_pairs_agree_if_they_list_the_same_pairs():
+    left, texts = np.arange(0, 20_000, 2), [str(index) for index in range(20_000)]
+    corpora = (
+        Corpus(texts, pairs=Pairs.of(left, right, [""] * 10_000)) for right in (left + 1, left[::-1] + 1)
+    )
+    ours, theirs = (mine("pairs", corpus, MiningConfig()) for corpus in corpora)
+    assert agreement(ours, ours) > 0.999
+    assert abs(agreement(ours, theirs)) < 0.05
 
 
 def test_independent_criteria_do_not_agree_by_luck_in_small_corpora():

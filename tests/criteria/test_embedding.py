@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from huggingface_hub import hf_hub_download
 
 from polarized_vae.config import MiningConfig
 from polarized_vae.criteria import cosines, embedding, mine
@@ -52,11 +53,10 @@ def test_sentences_are_embedded_once_whatever_the_thresholds(monkeypatch):
 def test_a_real_model_pairs_sentences_that_share_no_words():
     pytest.importorskip("sentence_transformers")
     try:
-        relation = mine(f"embedding:{MODEL}", Corpus(TEXTS), MiningConfig(alike=0.3, positives=1))
-    except InputError as error:
-        pytest.skip(f"{MODEL} is out of reach: {error}") if "Cannot load" in str(error) else pytest.fail(
-            error
-        )
+        hf_hub_download(MODEL, "model.safetensors")
+    except OSError:
+        pytest.skip(f"{MODEL} is neither downloaded nor in reach")
+    relation = mine(f"embedding:{MODEL}", Corpus(TEXTS), MiningConfig(alike=0.3, positives=1))
     assert relation.positives.indices.tolist() == [1, 0, 3, 2, 5, 4]
 
 

@@ -40,7 +40,7 @@ def test_json_counts_what_is_left_after_dev_and_excluded_sentences(run, tmp_path
 
 
 def test_a_criterion_that_mines_nothing_is_reported_beside_the_others(run):
-    shown = run()
+    shown = run("--recipe", "paper")
     assert "no labelled pairs" in shown
     assert "60.0% of examples have a positive" in shown
     assert f"negative       {TEXTS[3]}" in shown

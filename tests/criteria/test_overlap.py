@@ -3,7 +3,7 @@ import pytest
 from sacrebleu.metrics import BLEU
 
 from polarized_vae.config import MiningConfig
-from polarized_vae.criteria import IndexLists, mine
+from polarized_vae.criteria import IndexLists, NothingMined, mine
 from polarized_vae.criteria.bleu import Bleu
 from polarized_vae.criteria.ngrams import ngrams_of
 from polarized_vae.data import Corpus
@@ -67,3 +67,14 @@ def test_where_few_share_a_phrase_the_rest_take_their_nearest_by_words_unless_a_
     positive = relation.positives.contains(everyone, everyone)
     assert positive[everyone, (everyone + 200) % 400].mean() > 0.97
     assert not ((positive | positive.T) & relation.unlike(everyone, everyone)).any()
+
+
+def test_where_all_share_a_phrase_the_least_alike_are_negatives_unless_a_threshold_is_set():
+    dishes, verdicts = ("soup", "fish", "cake"), ("good", "cold", "late")
+    corpus = Corpus([f"i must say the {dish} was {verdict}" for dish in dishes for verdict in verdicts])
+    relation, everyone = mine("overlap", corpus, MiningConfig()), np.arange(9)
+    assert sorted(relation.positives[0]) == [1, 2, 3, 6]
+    assert relation.unlike(everyone, everyone)[0, [4, 5, 7, 8]].all()
+    assert "Nearly all examples share phrases" in relation.remarks[0]
+    with pytest.raises(NothingMined, match="no negatives"):
+        mine("overlap", corpus, MiningConfig(alike=20))

@@ -7,22 +7,28 @@ import numpy as np
 
 from polarized_vae.criteria.relation import Relation
 
-_PROBES = 400
-_STANDARD_ERRORS = 3
-_LARGELY = 0.5
+_PROBES = 200  # anchors from each criterion
+_LARGELY = 0.55  # on SNLI, tree reaches 0.77 with length, and 0.45 with overlap, which it can be told from
 
 
 def agreement(first: Relation, second: Relation) -> float:
-    """From 0, as for independent criteria, to 1: how well each one's positives serve as the other's.
+    """Spearman's correlation between the two criteria's distances: 0 if they are independent, 1 at most.
 
-    The lesser direction counts. That sentences with the same words share their sentiment does not make
-    sentiment a matter of sharing words.
+    It is taken over some anchors against all their positives. Those pairs are nearly all random, but they
+    include enough alike ones to compare criteria made of listed pairs, which random pairs would never hit.
     """
-    shares = []
-    for giver, judge in ((first, second), (second, first)):
-        theirs, own = _nearness(giver, judge), _nearness(judge, judge)
-        shares.append(min(theirs / own, 1.0) if own else 0.0)
-    return min(shares)
+    rng, rows, columns = np.random.default_rng(0), [], []
+    for relation in (first, second):
+        rows.append(rng.permutation(np.flatnonzero(relation.positives.counts))[:_PROBES])
+        columns.append(relation.positives.draw(rows[-1], rng))
+    if not all(map(len, rows)):
+        return 0.0
+    anchors, others = np.concatenate(rows), np.concatenate(columns)
+    distances = np.array([relation.distance(anchors, others) for relation in (first, second)], np.float64)
+    judged = distances[:, (anchors[:, None] != others) & ~np.isnan(distances).any(0)]
+    if not judged.size or not np.ptp(judged, axis=1).all():
+        return 0.0
+    return float(np.corrcoef(list(map(_ranks, judged)))[0, 1])
 
 
 def agreement_warnings(relations: Mapping[str, Relation]) -> Iterator[str]:
@@ -35,20 +41,7 @@ def agreement_warnings(relations: Mapping[str, Relation]) -> Iterator[str]:
             )
 
 
-def _nearness(giver: Relation, judge: Relation) -> float:
-    """Somers' D: by the judge, is an anchor nearer to its positive than to other anchors' positives?
-
-    It is 0 unless it is well above what chance gives so few anchors.
-    """
-    rng = np.random.default_rng(0)
-    anchors = rng.permutation(np.flatnonzero(giver.positives.counts))[:_PROBES]
-    if not len(anchors):
-        return 0.0
-    positives = giver.positives.draw(anchors, rng)
-    distances = judge.distance(anchors, positives).astype(np.float64)  # [anchors, anchors]
-    farther = np.sign(distances - distances.diagonal()[:, None])
-    counted = ~np.isnan(farther) & (anchors[:, None] != positives) & (positives[:, None] != positives)
-    if not counted.any():
-        return 0.0
-    mean, spread = farther[counted].mean(), np.sqrt(np.square(farther[counted]).mean())
-    return float(mean) if mean > _STANDARD_ERRORS * spread / np.sqrt(counted.any(1).sum()) else 0.0
+def _ranks(values: np.ndarray) -> np.ndarray:
+    """Ties share their mean rank. SciPy's takes most of a second to import."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (counts.cumsum() - counts / 2)[places]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from enum import Enum
 from functools import cache
-from numbers import Integral, Real
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +63,7 @@ def as_pairs(name: str, answers: Iterable[Any], size: int) -> Pairs:
     left, right, likenesses = [], [], []
     for answer in answers:
         pair = tuple(map(_plain, answer)) if isinstance(answer, Iterable) else ()
-        if len(pair) not in (2, 3) or not all(isinstance(i, Integral) and 0 <= i < size for i in pair[:2]):
+        if len(pair) not in (2, 3) or not all(isinstance(i, int) and 0 <= i < size for i in pair[:2]):
             raise _refusal(
                 name, answer, f"Give (i, j) or (i, j, likeness), with i and j from 0 to {size - 1}"
             )

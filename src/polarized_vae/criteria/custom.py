@@ -33,7 +33,8 @@ class Custom:
     """Turns what the user gave into one of the library's own criteria."""
 
     def __init__(self, name: str, given: Any) -> None:
-        self._name, self._given = name, given.get if isinstance(given, Mapping) else given
+        self._name = name
+        self._given: Any = given.get if isinstance(given, Mapping) else given
         self._form = _form(name, self._given)
         self._known: dict[str, str | float | None] = {}
 
