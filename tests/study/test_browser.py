@@ -2,6 +2,8 @@ import json
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
+from starlette.applications import Starlette
+from starlette.routing import Mount
 
 from polarized_vae.study import Study
 from polarized_vae.web.study import study_app
@@ -88,7 +90,7 @@ def test_markup_stays_text_and_fits_a_phone_on_every_page(page, serve, new_study
 
 def test_faults_are_shown_and_a_vote_waits_for_the_server(page, serve, new_study):
     study = new_study(1)
-    address = serve(study_app(study))
+    address = serve(Starlette(routes=[Mount("/behind/a/proxy", study_app(study))])) + "/behind/a/proxy"
     page.goto(f"{address}/rate/wrong")
     expect(page.get_by_role("alert")).to_contain_text("not part of the study")
 

@@ -35,7 +35,7 @@ def test_pairs_on_which_all_systems_agree_are_left_out_and_counted(pvae_study, w
     write_inputs({"a": ["Café open.", "One.", ""], "b": [" Cafe\u0301  open.\t", "one.", "Three."]})
     result = pvae_study(f"{CREATE} --system b=outputs-1.txt")
     assert "Left out 1 of 3 pairs" in result.err
-    assert "has 2 examples, not 100" in result.err
+    assert "too few pairs for 100 examples, so the study has 2" in result.err
     assert sorted(drawn(Study("s.sqlite"))) == [2, 3]
     assert study_report(Study("s.sqlite"))["draw"]["identical"] == 1
 

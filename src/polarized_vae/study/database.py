@@ -1,6 +1,7 @@
 """The study file: one SQLite database, with a format version."""
 
 import sqlite3
+import stat
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -45,13 +46,13 @@ def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connecti
 @contextmanager
 def new_file(path: Path) -> Iterator[sqlite3.Connection]:
     """An empty study to fill. Refuses a path that exists, and leaves no file if filling it fails."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Name a new file, such as {path / 'study.sqlite'}.")
     try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Name a new file, such as {path / 'study.sqlite'}.")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(mode=0o600, exist_ok=False)  # it holds the private links
     except OSError as error:
-        if path.exists():
+        if isinstance(error, FileExistsError) and path.parent.is_dir():
             raise InputError(f"{path} exists, and a study is never overwritten. Name a new file.") from None
         raise InputError(f"Cannot write {path}: {error.strerror}. Name another place.") from None
     try:
@@ -68,10 +69,13 @@ def new_file(path: Path) -> Iterator[sqlite3.Connection]:
 
 def check_file(path: Path) -> None:
     """Refuses anything but a whole study in a format that this version reads."""
-    if not path.exists():
-        raise InputError(f"{path} does not exist. Check the path, or make it with `pvae study create`.")
-    if not path.is_file():
-        raise _foreign(path)
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise _foreign(path)
+    except FileNotFoundError:
+        raise InputError(f"{path} does not exist. Check the path, or run `pvae study create`.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
     with transaction(path) as db:
 
         def pragma(name: str) -> int | str:

@@ -40,8 +40,8 @@ def draw_examples(path: Path, systems: Mapping[str, Path], count: int, seed: int
             "Left out %d of %d pairs, for which every system wrote the same.", identical, len(pairs)
         )
     if len(differing) < count:
-        logger.warning("The study has %d examples, not %d: there are no more pairs.", len(differing), count)
-    drawn = np.random.default_rng(seed).permutation(differing)[:count].tolist()
+        logger.warning("There are too few pairs for %d examples, so the study has %d.", count, len(differing))
+    drawn: list[int] = np.random.default_rng(seed).permutation(differing)[:count].tolist()
     examples = [
         Example(number, row + 1, *pairs[row], {name: own[row] for name, own in outputs.items()})
         for number, row in enumerate(drawn, 1)

@@ -27,7 +27,7 @@ def study_report(study: Study) -> dict[str, Any]:
             {
                 "example": tally.example.number,
                 "question": tally.question,
-                "between": [tally.example.writers(output) for output in tally.leaders],
+                "between": sorted(tally.example.writers(output) for output in tally.leaders),
                 "winners": _winners(tally),
             }
             for tally in (tallies.get((number, name)) for number in study.examples for name in QUESTIONS)

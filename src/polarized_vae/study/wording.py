@@ -38,7 +38,7 @@ def notes(report: Mapping[str, Any]) -> list[str]:
         found.append("Nobody has voted yet.")
     elif unfinished := sum(votes < report["votes_per_rater"] for votes in raters):
         found.append(
-            f"Raters who have not finished: {unfinished} of {len(raters)}. These figures will change."
+            f"Raters who have not finished: {unfinished} of {len(raters)}. These figures may change."
         )
     questions = {name: question for name, question in report["questions"].items() if question["rated"]}
     if alone := [name for name, question in questions.items() if not question["kappa_examples"]]:
