@@ -1,4 +1,4 @@
-"""Trains in forked processes, and sends each `kill -9` at a random moment. Forking spares importing torch."""
+"""Trains in forked processes, and kills them. Forking spares each the import of torch."""
 
 import itertools
 import json
@@ -6,7 +6,9 @@ import multiprocessing
 import os
 import random
 import signal
+import socket
 import sys
+from functools import partial
 from pathlib import Path
 
 from polarized_vae import train
@@ -22,8 +24,7 @@ SETTINGS = {
 }
 
 
-def run(out):
-    steps = KILLS * STEPS_IN_A_LIFE + 1
+def run(out, steps=KILLS * STEPS_IN_A_LIFE + 1):
     arguments = {"recipe": "paper", "subspaces": {"size": "length"}, "device": "cpu", "verbose": False}
     train(TEXTS, settings=SETTINGS, max_steps=steps, out=out, resume=True, **arguments)
 
@@ -54,7 +55,6 @@ def doomed_run(out, life):
             die()
         return learn(*arguments)
 
-    signal.alarm(120)  # a child that hangs ends by another signal, which fails the test
     sys.addaudithook(watch)
     signal.signal(signal.SIGPROF, die)
     Learner.learn = learn_for_a_while
@@ -62,14 +62,46 @@ def doomed_run(out, life):
     run(out)
 
 
-if __name__ == "__main__":
-    whole, broken = (Path(sys.argv[1]) / name for name in ("whole", "broken"))
-    run(whole)
-    lives = []
-    for life in range(KILLS):
-        process = multiprocessing.get_context("fork").Process(target=doomed_run, args=(broken, life))
+def member_of_two(out, rank, port, signalled):
+    """The second process gets SIGTERM in its second step, if it is `signalled`."""
+    learn = Learner.learn
+
+    def learn_until_signalled(learner, batch, step, done):
+        if signalled and (rank, step) == (1, 1):
+            signal.raise_signal(signal.SIGTERM)
+        return learn(learner, batch, step, done)
+
+    Learner.learn = learn_until_signalled
+    os.environ.update(MASTER_ADDR="127.0.0.1", MASTER_PORT=str(port), WORLD_SIZE="2", RANK=str(rank))
+    run(out, steps=4)
+
+
+def two_processes(out, signalled=False):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        port = server.getsockname()[1]
+    return statuses(*(partial(member_of_two, out, rank, port, signalled) for rank in range(2)))
+
+
+def statuses(*jobs):
+    """None for a process that hangs."""
+    processes = [multiprocessing.get_context("fork").Process(target=job, daemon=True) for job in jobs]
+    for process in processes:
         process.start()
-        process.join()
-        lives.append({"status": process.exitcode, "files": sorted(os.listdir(broken))})  # noqa: PTH208
-    run(broken)
-    print(json.dumps(lives))
+    for process in processes:
+        process.join(120)
+    return [process.exitcode for process in processes]
+
+
+if __name__ == "__main__":
+    folder, lives = Path(sys.argv[1]), []
+    run(folder / "whole")
+    for life in range(KILLS):
+        (status,) = statuses(partial(doomed_run, folder / "broken", life))
+        lives.append({"status": status, "files": [path.name for path in (folder / "broken").iterdir()]})
+    run(folder / "broken")
+    teams = [
+        two_processes(folder / "whole-team"),
+        two_processes(folder / "broken-team", signalled=True),
+        two_processes(folder / "broken-team"),
+    ]
+    print(json.dumps({"lives": lives, "teams": teams}))

@@ -71,16 +71,29 @@ def usual_signals():
     signal.signal(signal.SIGINT, before)
 
 
-def test_a_run_killed_twenty_times_ends_as_an_unbroken_one(tmp_path):
+@pytest.fixture(scope="module")
+def killed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("killed")
     threads = {"OMP_NUM_THREADS": "1", "NUMBA_THREADING_LAYER": "workqueue", "NUMBA_NUM_THREADS": "1"}
     may_fork = threads | {"TOKENIZERS_PARALLELISM": "false", "CUDA_VISIBLE_DEVICES": ""}
     script = Path(__file__).with_name("killed_runs.py")
-    lives = json.loads(subprocess.check_output([sys.executable, script, tmp_path], env=os.environ | may_fork))
+    report = subprocess.check_output([sys.executable, script, folder], env=os.environ | may_fork)
+    return folder, json.loads(report.splitlines()[-1])
+
+
+def test_a_run_killed_twenty_times_ends_as_an_unbroken_one(killed):
+    folder, lives = killed[0], killed[1]["lives"]
     assert [life["status"] for life in lives] == [-signal.SIGKILL] * KILLS
     assert sum(any(name.startswith(".writing") for name in life["files"]) for life in lives) >= 3
     assert CHECKPOINT not in lives[0]["files"]
     assert CHECKPOINT in lives[-1]["files"]
-    assert outcome(tmp_path / "broken") == outcome(tmp_path / "whole")
+    assert outcome(folder / "broken") == outcome(folder / "whole")
+
+
+def test_a_signal_to_one_of_two_processes_stops_both_and_loses_nothing(killed):
+    folder, report = killed
+    assert report["teams"] == [[0, 0], [143, 143], [0, 0]]
+    assert outcome(folder / "broken-team") == outcome(folder / "whole-team")
 
 
 def test_a_best_model_that_a_crash_kept_from_being_saved_is_saved_on_resuming(tmp_path, monkeypatch):
