@@ -45,13 +45,6 @@ def input_rows(
     )
 
 
-def input_texts(arguments: list[str] | None, path: Path | None, encoding: str = UTF8) -> Iterator[str]:
-    for row in input_rows(arguments, path, encoding):
-        if row.fault:
-            raise InputError(f"Line {row.line}: {row.fault}")
-        yield row.values["text"]
-
-
 def typed_live(arguments: list[str] | None, path: Path | None) -> bool:
     return not arguments and not path and sys.stdin.isatty()
 

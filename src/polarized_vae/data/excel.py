@@ -68,13 +68,16 @@ def _records(path: Path) -> Iterator[Record]:
 def _sheet_records(path: Path, sheet: Any) -> Iterator[Record]:
     """The rows from the first that holds something to the last, each without the blanks at its end."""
     sheet.reset_dimensions()  # some programs store a wrong size, which would cut the table
-    last = 0
+    last, room = 0, unpacked_limit(path)
     for number, row in enumerate(sheet.iter_rows(), start=1):
         if number > _SHEET_ROWS:
             raise InputError(
                 f"{path} has over {_SHEET_ROWS:,} rows, which Excel does not allow. Save it as CSV."
             )
-        cells = [_as_shown(cell) for cell in row]
+        room -= len(row)  # one stray cell at the far right makes a row of 16,384
+        if room < 0:
+            raise packed_too_tightly(path)
+        cells = ["" if cell.value is None else _as_shown(cell) for cell in row]
         while cells and not cells[-1]:
             cells.pop()
         if cells:

@@ -72,11 +72,7 @@ def read_pieces(path: Path, encoding: str) -> Iterator[str]:
     try:
         with naming_file(path), ExitStack() as stack:
             stream = _open(path, encoding, stack)
-            room = unpacked_limit(path) if _is_packed(path) else sys.maxsize
             for count, piece in enumerate(iter(lambda: stream.readline(MAX_LINE_LENGTH + 1), "")):
-                room -= len(piece)
-                if room < 0:
-                    raise packed_too_tightly(path)
                 if not count and (
                     piece.count("\0") > 1 or piece.startswith(("\udcff\udcfe", "\udcfe\udcff"))
                 ):
@@ -108,15 +104,14 @@ def _is_cut(piece: str) -> bool:
     return len(piece) > MAX_LINE_LENGTH and not piece.endswith("\n")
 
 
-def _is_packed(path: Path) -> bool:
-    return path.suffix.lower() == ".gz"
-
-
 def _open(path: Path, encoding: str, stack: ExitStack) -> TextIO:
     if path == STANDARD_INPUT:
         stream = io.TextIOWrapper(sys.stdin.buffer, encoding=encoding, errors="surrogateescape")
         stack.callback(stream.detach)  # or it would close standard input
         return stream
-    if _is_packed(path):
+    if path.suffix.lower() == ".gz":
+        with gzip.open(path) as trial:  # bytes unpack far faster than rows are read
+            if trial.seek(unpacked_limit(path) + 1) > unpacked_limit(path):
+                raise packed_too_tightly(path)
         return stack.enter_context(gzip.open(path, "rt", encoding=encoding, errors="surrogateescape"))
     return stack.enter_context(path.open(encoding=encoding, errors="surrogateescape"))
