@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from collections import Counter
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -11,12 +12,12 @@ import httpx
 import numpy as np
 
 CLIENTS, REQUESTS = 16, 1000
-_SHARES = {"encode": 0.3, "search": 0.3, "blend": 0.15, "interpolate": 0.1, "transfer": 0.1, "refused": 0.05}
+_COUNTS = {"encode": 300, "search": 300, "blend": 150, "interpolate": 100, "transfer": 100, "refused": 50}
 
 Question = tuple[str, str]  # a route, and a body as JSON
 
 
-def _questions(client: httpx.Client, distinct: int) -> list[Question]:
+def _questions(client: httpx.Client, counts: Mapping[str, int]) -> list[Question]:
     texts, rng = client.get("/api/data").json()["texts"], np.random.default_rng(0)
     names = [subspace["name"] for subspace in client.get("/api/model").json()["subspaces"]]
 
@@ -32,12 +33,15 @@ def _questions(client: httpx.Client, distinct: int) -> list[Question]:
         }[kind]
         return route, json.dumps(body)
 
-    different = [question(kind) for kind, share in _SHARES.items() for _ in range(round(share * distinct))]
+    different = [question(kind) for kind, count in counts.items() for _ in range(count)]
     return [different[at % len(different)] for at in rng.permutation(REQUESTS)]
 
 
-def crowd(address: str, distinct: int = REQUESTS) -> dict[str, Any]:
-    """Asks each question alone, then all of them from many clients, and compares the answers' bytes."""
+def crowd(address: str, counts: Mapping[str, int] = _COUNTS) -> dict[str, Any]:
+    """Asks each question alone, then all of them from many clients, and compares the answers' bytes.
+
+    `counts` says how many questions of each kind are drawn. They are repeated to make up the requests.
+    """
 
     def connect() -> httpx.Client:
         headers = {"Content-Type": "application/json"}
@@ -52,7 +56,7 @@ def crowd(address: str, distinct: int = REQUESTS) -> dict[str, Any]:
         ]
 
     with connect() as client:
-        questions = _questions(client, distinct)
+        questions = _questions(client, counts)
     alone, start = dict(ask(list(dict.fromkeys(questions)))), time.perf_counter()
     with ThreadPoolExecutor(CLIENTS) as pool:
         together = [

@@ -47,7 +47,7 @@ def page(browser):
         if "Content Security Policy" in message.text:
             faults.append(message.text)
 
-    with browser.new_context() as context:
+    with browser.new_context(reduced_motion="reduce") as context:  # a spinner drawn in software is costly
         page = context.new_page()
         page.on("pageerror", faults.append)
         page.on("console", on_console)

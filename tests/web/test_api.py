@@ -20,12 +20,12 @@ def test_transfer_answers_with_outputs_alone(english):
     assert answer == {"outputs": ["The ball was caught by the goalkeeper.", ""]}
 
 
-def test_paraphrases_follow_the_template(english):
-    asked = {"count": 2, "template": "(SQ)"}
-    (candidates,) = english.post("paraphrase", texts=[TEXT], **asked)["candidates"]
-    assert [each["text"] for each in candidates] == [
-        each.text for each in english.model.paraphrase(TEXT, **asked)[0]
-    ]
+def test_paraphrase_takes_a_count_and_a_template(english):
+    answer = english.post("paraphrase", texts=["Dogs chase cats."], count=2)
+    best, second = (each["text"] for each in answer["candidates"][0])
+    assert answer["outputs"] == [best] != [second]
+    refused = english.client.post("/api/paraphrase", json={"texts": [TEXT], "template": "(S"})
+    assert "Broken template" in refused.json()["detail"]
 
 
 def test_each_route_gives_what_the_library_gives(reviews):
@@ -55,6 +55,18 @@ def test_candidates_are_marked_against_the_text_that_gives_the_words(reviews):
     first, *_, last = reviews.examples
     found = reviews.post("transfer", texts=[first, first], take={"gist": last}, count=2)["candidates"]
     assert {"".join(piece for piece, _ in each["marks"]["source"]) for own in found for each in own} == {last}
+
+
+def test_larger_data_opens_with_plain_texts_that_differ(explore, reviews):
+    odd = [f"the word{number} was good at noon" for number in range(40)]
+    opening = (
+        explore(reviews.model, odd[:20] + reviews.examples + odd[20:])
+        .client.get("/api/model")
+        .json()["opening"]
+    )
+    assert opening["text"] in reviews.examples
+    moods = reviews.model.predict([opening["text"], opening["other"]])[opening["subspace"]]
+    assert moods[0] != moods[1] == opening["value"]
 
 
 def test_a_sample_keeps_its_positions_in_the_data(explore, reviews):

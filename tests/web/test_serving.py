@@ -13,10 +13,11 @@ from polarized_vae.web import hosting
 
 
 def test_16_clients_each_get_the_answer_that_they_would_get_alone(reviews):
-    result = crowd(reviews.address, distinct=60)
+    counts = {"encode": 40, "search": 40, "refused": 14, "blend": 2, "interpolate": 2, "transfer": 2}
+    result = crowd(reviews.address, counts)
     assert sum(result["statuses"].values()) == 1000
     assert result["statuses"].keys() == {200, 422}
-    assert result["different_answers"] > 40
+    assert result["different_answers"] > 70
     assert result["unlike_alone"] == 0
 
 

@@ -37,7 +37,7 @@ class Model(BaseModel):
     subspaces: list[Subspace]
     parses: bool
     opening: Opening
-    limits: dict[str, int]
+    limits: dict[str, int | float]
 
 
 class Candidate(BaseModel):

@@ -10,6 +10,7 @@ from polarized_vae.syntax.parser import Parser
 from polarized_vae.text.language import is_english
 from polarized_vae.web import answers, limits
 from polarized_vae.web.gallery import Gallery
+from polarized_vae.web.opening import opening
 
 _FILE_TYPES = {"images": "image/png", "audio": "audio/wav"}
 
@@ -27,7 +28,7 @@ class Explorer:
                 for key, subspace in model.config.subspaces.items()
             ],
             parses=self._parser is not None,
-            opening=self._opening(),
+            opening=opening(model, gallery, self.source),
             limits=limits.STATED,
         )
 
@@ -67,18 +68,6 @@ class Explorer:
                 "This model has no parser. Serve one that was trained with the criterion 'tree'."
             )
         return list(map(str, self._parser.parse(texts)))
-
-    def _opening(self) -> answers.Opening:
-        """The first example, with one subspace set to a value that it lacks, or taken from the last."""
-        model, ends = self.model, (self.gallery.mapped[0], self.gallery.mapped[-1])
-        text, other = map(self.gallery.example, ends) if model.medium == "text" else ends
-        changeable = [name for name in model.subspaces if name != self.source] or [self.source]
-        name = max(changeable, key=lambda name: model.config.subspaces[name].criterion != "none")
-        value = None
-        if values := model.values.get(name):
-            (own,) = model.predict(self.resolve([text]))[name]
-            value = values[0] if own == values[-1] else values[-1]
-        return answers.Opening(text=text, other=other, subspace=name, value=value)
 
 
 def _parser(model: PolarizedVAE, gallery: Gallery) -> Parser | None:

@@ -46,16 +46,23 @@ class Gallery:
 
     def summary(self) -> answers.Data:
         texts = list(map(self._text, self.mapped))
-        columns = {name: [cells[at] for at in self.mapped] for name, cells in self._corpus.columns.items()}
+        columns = [
+            maps.column(name, [cells[at] for at in self.mapped])
+            for name, cells in self._corpus.columns.items()
+        ]
         if self._model.medium == "text":
-            columns.setdefault("length in words", [str(len(split_words(text))) for text in texts])
+            columns.append(
+                answers.Column(
+                    name="length in words", kind="numbers", values=[len(split_words(text)) for text in texts]
+                )
+            )
         return answers.Data(
             origin=self._origin,
             total=len(self._corpus),
             searched=len(self._searched),
             positions=self.mapped,
             texts=texts,
-            columns=[maps.column(name, cells) for name, cells in columns.items()],
+            columns=columns,
         )
 
     def nearest(self, queries: list[Any], subspace: str, count: int) -> list[list[answers.Neighbour]]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from polarized_vae.errors import InputError
+from polarized_vae.model.steering import MAX_STRENGTH
 from polarized_vae.text.words import split_words
 from polarized_vae.web.guards import MAX_BODY
 
@@ -12,7 +13,6 @@ MAX_CANDIDATES = 20
 MAX_WORDS_WRITTEN = 2000
 MAX_NEIGHBOURS = 100
 MAX_STEPS = 50
-MAX_STRENGTH = 10
 
 STATED = {
     "body_bytes": MAX_BODY,

@@ -43,7 +43,9 @@ class Transfer(Examples):
         {}, description="By subspace: an exemplar for each text, or one for all."
     )
     to: dict[str, Values] = Field({}, description="By subspace: a value for each text, or one for all.")
-    strength: float = Field(1.0, ge=0, le=limits.MAX_STRENGTH, description="How far a value moves a code.")
+    strength: float = Field(
+        1.0, ge=0, le=limits.MAX_STRENGTH, description="The share of the way that codes move."
+    )
     count: Count | None = Field(None, description="Also give this many candidates for each text.")
 
 

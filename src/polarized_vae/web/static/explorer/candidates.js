@@ -6,9 +6,11 @@ const TAGS = { kept: "span", recast: "i", dropped: "del", added: "ins" };
 
 const marked = (pieces) => pieces.map(([text, mark]) => (mark ? html(TAGS[mark], { class: mark }, text) : text));
 
-const key = () =>
-  html("p", { class: "key row muted" },
-    marked([["kept", "kept"], ["added", "added"], ["dropped", "dropped"], ["grammar, or another form", "recast"]]));
+function key(candidates) {
+  const recast = candidates.some(({ marks }) => [...marks.source, ...marks.output].some(([, mark]) => mark === "recast"));
+  const always = ["kept", "added", "dropped"].map((mark) => [mark, mark]);
+  return html("p", { class: "key row muted" }, marked(always), recast && marked([["grammar, or another form", "recast"]]));
+}
 
 function scoreParts({ scores }) {
   const counted = Object.entries(scores).filter(([, value]) => value);
@@ -34,5 +36,5 @@ export function candidateList(candidates, chosen, onchoose) {
       html("span", { class: "score muted", title: scoreParts(candidate) }, candidate.score.toFixed(1).replace("-", "−")));
   }
 
-  return [source, html("div", { role: "radiogroup", "aria-label": "Candidates" }, candidates.map(item)), key()];
+  return [source, html("div", { role: "radiogroup", "aria-label": "Candidates" }, candidates.map(item)), key(candidates)];
 }

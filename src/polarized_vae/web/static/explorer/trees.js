@@ -42,16 +42,20 @@ function draw(brackets) {
 
   place(tree, 0);
   const viewBox = `0 -16 ${width} ${rows * ROW + 44}`;
-  const drawing = svg("svg", { viewBox, width, class: "tree", role: "img", "aria-label": brackets }, parts);
-  drawing.style.minWidth = `${SMALLEST * width}px`;
-  return drawing;
+  return svg("svg", { viewBox, width, class: "tree", role: "img", "aria-label": brackets }, parts);
 }
 
 /** `sentences` are [caption, text] pairs. Blank ones are left out. */
 export async function trees(sentences, signal) {
   const filled = sentences.filter(([, text]) => text.trim());
   const found = (await ask("parse", { texts: filled.map(([, text]) => text) }, signal)).trees;
-  const figure = ([caption], at) =>
-    html("figure", {}, html("figcaption", { class: "muted" }, caption), html("div", { class: "scrolls" }, draw(found[at])));
+
+  function figure([caption], at) {
+    const drawing = draw(found[at]);
+    const element = html("figure", {}, html("figcaption", { class: "muted" }, caption), html("div", { class: "scrolls" }, drawing));
+    element.style.setProperty("--least", `${SMALLEST * drawing.getAttribute("width")}px`);
+    return element;
+  }
+
   return html("div", { class: "trees" }, filled.map(figure));
 }
