@@ -12,7 +12,7 @@ from typing import Any
 from benchmarks.memory import peak_gigabytes
 from polarized_vae.config import MiningConfig
 from polarized_vae.criteria import mine
-from polarized_vae.data import read_corpus
+from polarized_vae.data import corpus_from
 
 SIZES = (25_000, 250_000)
 ROUNDS, ENOUGH_SECONDS = 5, 40  # one timing of half a second is mostly noise
@@ -40,7 +40,7 @@ def growth(train_file: Path) -> dict[str, Any]:
 
 def _write_first(source: Path, sentences: int, target: Path) -> None:
     """The first pairs of `source` that hold this many distinct sentences, without their trees."""
-    corpus, seen = read_corpus([source]), set()
+    corpus, seen = corpus_from([source]), set()
     with target.open("w", encoding="utf-8") as file:
         for left, right, label in zip(
             corpus.pairs.left, corpus.pairs.right, corpus.pairs.labels, strict=True
@@ -58,12 +58,12 @@ def _write_first(source: Path, sentences: int, target: Path) -> None:
 
 def _measure(criterion: str, scratch: Path) -> None:
     # Imports and compiling would pad the small size's time, and flatter the ratio.
-    mine(criterion, read_corpus([scratch / "warm-up.jsonl"]), MiningConfig())
+    mine(criterion, corpus_from([scratch / "warm-up.jsonl"]), MiningConfig())
     times: list[float] = []
     while len(times) < ROUNDS and sum(times) < ENOUGH_SECONDS:
         os.environ["PVAE_CACHE"] = tempfile.mkdtemp(dir=scratch)
         start = time.perf_counter()
-        corpus = read_corpus([scratch / "corpus.jsonl"])
+        corpus = corpus_from([scratch / "corpus.jsonl"])
         mine(criterion, corpus, MiningConfig())
         times.append(time.perf_counter() - start)
     result = {"sentences": len(corpus), "seconds": statistics.median(times), "rounds": len(times)}

@@ -52,7 +52,7 @@ def speed(snli: Snli) -> dict[str, Any]:
     return {
         "device": str(device),
         "bf16_in_hardware": has_bf16(device),
-        "vocabulary": len(dataset.vocabulary),
+        "vocabulary": len(dataset.codec),
         "anchors_per_second": rates,
         "times_the_faster_baseline": {name: rates[name] / baseline for name in variants},
         "fp32_step_gflops": step_rate,

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from polarized_vae.config import Config, TextConfig
-from polarized_vae.data import Corpus, read_corpus, read_sentences
+from polarized_vae.data import Corpus, corpus_from, sentences_from
 from polarized_vae.errors import InputError
 from polarized_vae.evaluation import TransferPairs, read_pairs
 from polarized_vae.text.words import split_words
@@ -29,12 +29,12 @@ class Snli:
         )
 
     def corpus(self, split: str) -> Corpus:
-        return read_corpus([self.file(split)])
+        return corpus_from([self.file(split)])
 
     def dataset(self, config: Config) -> Dataset:
         """Train, less every sentence of dev and test."""
         if config.text not in self._tokenized:
-            test = read_sentences([self.file("test")])
+            test = sentences_from([self.file("test")])
             self._tokenized[config.text] = tokenized(self.corpus("train"), self.corpus("dev"), test, config)
         return with_relations(self._tokenized[config.text], config)
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from safetensors.torch import load_file
 
+from polarized_vae.arithmetic import training_arithmetic
 from polarized_vae.cache import fingerprint
 from polarized_vae.config import Config
 from polarized_vae.devices import resolve_device
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model.folder import WEIGHTS
-from polarized_vae.training.api import training_arithmetic
 from polarized_vae.training.dataset import Dataset
 from polarized_vae.training.loop import Run, new_network
 from polarized_vae.training.objective import Objective
@@ -49,4 +49,4 @@ def train_run(
         "examples": len(dataset.train),
         "best_on_dev": min(history, key=lambda metrics: metrics["dev_loss"]),
     }
-    return PolarizedVAE(config, dataset.vocabulary, objective.network, dataset.bank), summary
+    return PolarizedVAE(config, dataset.codec, objective.network, dataset.bank), summary

@@ -5,7 +5,7 @@ from pathlib import Path
 from experiments.parser.corpora import gum_trees
 from experiments.snli import Snli
 from polarized_vae.config import Config
-from polarized_vae.data import Corpus, read_sentences
+from polarized_vae.data import Corpus, sentences_from
 from polarized_vae.text.words import join_words
 from polarized_vae.training.dataset import Dataset, prepare
 
@@ -17,7 +17,7 @@ def english_dataset(snli: Snli, gum: Path, config: Config) -> Dataset:
     captions = snli.corpus("train")
     examples = list(dict.fromkeys([*captions.examples, *gum_sentences(gum, "train")]))
     tables = [*sorted(snli.folder.glob("*.tsv")), *sorted(CHALLENGES.glob("*.tsv"))]
-    excluded = read_sentences([snli.file("test"), *tables])
+    excluded = sentences_from([snli.file("test"), *tables])
     excluded += gum_sentences(gum, "dev") + gum_sentences(gum, "test")
     return prepare(Corpus(examples, pairs=captions.pairs), snli.corpus("dev"), excluded, config)
 

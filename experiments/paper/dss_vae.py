@@ -88,7 +88,7 @@ class DssNetwork(nn.Module):
     def __init__(self, dataset: Dataset, trees: Sequences, config: Config) -> None:
         super().__init__()
         torch.manual_seed(config.training.seed)
-        words = len(dataset.vocabulary)
+        words = len(dataset.codec)
         semantics, syntax = (config.subspaces[name].size for name in ("semantics", "syntax"))
 
         def sentence_decoder(size: int) -> LSTMDecoder:

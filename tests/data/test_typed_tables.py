@@ -61,11 +61,12 @@ def test_a_workbook_gives_its_table_and_not_its_notes(tmp_path, caplog):
     book = openpyxl.Workbook()
     book.active.append(["Read me first"])
     sheet = book.create_sheet("Rows")
-    for row in (["Lunch"], [], ["text", "code"], ["fine", 7], [], ["poor", 8]):
+    for row in (["Lunch"], [], ["text", "code"], ["fine", 7], [], ["so_x000D_\npoor", 8]):
         sheet.append(row)
     sheet["B4"].number_format = "000"
     book.save(tmp_path / "a.xlsx")
-    assert corpus_from(tmp_path / "a.xlsx").columns == {"code": ["007", "8"]}
+    corpus = corpus_from(tmp_path / "a.xlsx")
+    assert (corpus.examples, corpus.columns) == (["fine", "so\npoor"], {"code": ["007", "8"]})
     assert "only 'Rows' is read" in caplog.text
 
 
@@ -154,3 +155,19 @@ def test_small_files_that_unpack_without_end_are_refused(tmp_path):
     for name in ("a.xlsx", "a.parquet"):
         with pytest.raises(InputError, match="100 times its size"):
             corpus_from(tmp_path / name)
+
+
+def test_columns_of_odd_types_do_not_spoil_a_parquet_file(tmp_path):
+    columns = {"a.b": [b"\xff"], "at": pa.array([1], pa.timestamp("ns")), "text": [b"fine"]}
+    pq.write_table(pa.table(columns), tmp_path / "a.parquet")
+    corpus = corpus_from(tmp_path / "a.parquet")
+    assert (corpus.examples, corpus.columns) == (
+        ["fine"],
+        {"a.b": [None], "at": ["1970-01-01 00:00:00.000000001"]},
+    )
+    pq.write_table(pa.table({"code": [[1.0], [2.0]]}), tmp_path / "a.parquet")
+    assert len(corpus_from(tmp_path / "a.parquet")) == 2
+
+
+def test_pandas_blanks_are_blank_outside_a_dataframe_too():
+    assert corpus_from([{"text": "a", "n": pd.NA, "at": pd.NaT}]).columns == {"n": [None], "at": [None]}

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import sacrebleu
 from PIL import Image
+from statsmodels.stats.proportion import proportion_confint
 
 from polarized_vae.errors import InputError
 from polarized_vae.evaluation import evaluate
@@ -55,7 +56,7 @@ def test_moved_and_kept_are_the_shares_of_right_outputs(write, score, capsys):
     results = score(table, outputs, subspaces={"price": "value:price"})
     mood, price = results["attributes"]["mood"], results["attributes"]["price"]
     assert (mood["moved"]["share"], mood["moved"]["rows"], mood["moved"]["by_copying"]) == (0.5, 4, 0)
-    assert mood["moved"]["interval"][0] < 0.5 < mood["moved"]["interval"][1]
+    assert price["kept"]["interval"] == pytest.approx(proportion_confint(3, 5, method="wilson"))
     assert (mood["kept"]["share"], mood["kept"]["rows"], price["kept"]["share"]) == (1, 1, 0.6)
     assert mood["judge"]["accuracy"] == 1
     print_results(results)
@@ -87,7 +88,7 @@ def test_the_judge_never_learns_from_the_examples_that_are_scored(write, score):
 
 
 def test_a_missing_judge_is_named_and_an_unknown_value_refused_by_line(write, score):
-    table = write("swaps.tsv", text=[review("soup")] * 2, to_mood=["sad", "cross"])
+    table = write("swaps.tsv", text=[review("soup")] * 2, mood=["glad"] * 2, to_mood=["sad", "cross"])
     assert "--train-data" in score(table, ["a", "b"], train_data=())["left_out"]["the attribute mood"]
     with pytest.raises(InputError, match=r"line 3.*'cross'.*Choose from: (glad, sad|sad, glad)"):
         score(table, ["a", "b"])

@@ -33,3 +33,9 @@ def test_a_missing_lmplz_names_the_target_that_builds_it(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(Unavailable, match="make lmplz"):
         language_model.find_lmplz()
+
+
+def test_kenlms_own_marks_and_control_characters_are_plain_text(lmplz):
+    training = ["a <s> b </s> c <unk>", "a b c"]
+    with_nul, spaced = (forward_perplexity([text], training)["samples"] for text in ("a\0b c", "a b c"))
+    assert with_nul == spaced

@@ -19,7 +19,7 @@ def dataset():
 
 
 def numbers(dataset, sequences):
-    return np.array([int(dataset.vocabulary.decode([word])[1:]) for word in sequences.ids[sequences.starts]])
+    return np.array([int(dataset.codec.decode([word])[1:]) for word in sequences.ids[sequences.starts]])
 
 
 @pytest.mark.parametrize("processes", [1, 3])

@@ -8,8 +8,6 @@ from polarized_vae.data.sources import Source, corpus_from, held_out_from, sente
 from polarized_vae.data.table import Row
 from polarized_vae.data.vectors import read_vectors
 
-read_corpus, read_sentences = corpus_from, sentences_from
-
 __all__ = [
     "Corpus",
     "GrammarCorpus",

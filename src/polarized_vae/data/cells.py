@@ -11,19 +11,29 @@ from polarized_vae.data.lines import encoding_fault
 from polarized_vae.data.table import Row
 
 
+def is_blank(value: Any) -> bool:
+    """None, NaN, or pandas' NA and NaT, which are known by name since pandas need not be installed."""
+    if isinstance(value, float | np.floating):
+        return bool(np.isnan(value))
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
+
+
 def cell_text(value: Any) -> str:
-    """None and NaN are blanks. 5.0 is "5", because a column of whole numbers with a blank holds floats."""
+    """Bytes that are no text are blank. 5.0 is "5": one blank turns integers into floats."""
     if isinstance(value, str):
         return value.strip()
+    if is_blank(value):
+        return ""
     if isinstance(value, bool | np.bool_):
         return str(value).lower()
     if isinstance(value, float | np.floating):
-        return "" if np.isnan(value) else str(value).removesuffix(".0")
+        return str(value).removesuffix(".0")
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
     if isinstance(value, bytes):
-        return value.decode(errors="surrogateescape").strip()
-    return "" if value is None else str(value)
+        text = value.decode(errors="surrogateescape")  # older Parquet writers store text so
+        return "" if encoding_fault(text, "") else text.strip()
+    return str(value)
 
 
 def class_name(index: Any, names: list[str]) -> str:

@@ -74,10 +74,11 @@ def _sheet_records(path: Path, sheet: Any) -> Iterator[Record]:
             raise InputError(
                 f"{path} has over {_SHEET_ROWS:,} rows, which Excel does not allow. Save it as CSV."
             )
-        room -= len(row)  # one stray cell at the far right makes a row of 16,384
+        cells = ["" if cell.value is None else _as_shown(cell) for cell in row]
+        # One stray cell at the far right makes a row of 16,384, and a text stored once may fill every cell.
+        room -= len(cells) + sum(map(len, cells))
         if room < 0:
             raise packed_too_tightly(path)
-        cells = ["" if cell.value is None else _as_shown(cell) for cell in row]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
@@ -89,4 +90,4 @@ def _sheet_records(path: Path, sheet: Any) -> Iterator[Record]:
 def _as_shown(cell: Any) -> str:
     if type(cell.value) is int and set(cell.number_format) == {"0"}:  # 007 is the number 7, shown as 000
         return str(cell.value).zfill(len(cell.number_format))
-    return cell_text(cell.value)
+    return cell_text(cell.value).replace("_x000D_", "").strip()  # openpyxl leaves a carriage return escaped

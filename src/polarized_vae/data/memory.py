@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from polarized_vae.data.cells import class_name, typed_row
+from polarized_vae.data.cells import class_name, is_blank, typed_row
 from polarized_vae.data.columns import array_column
 from polarized_vae.data.media import array_name
 from polarized_vae.data.table import TEXT, Asked, Row, Table, header_keys
@@ -27,7 +27,7 @@ def table_of(source: Any, asked: Asked) -> Table:
         sizes = ", ".join(f"{len(values):,} in '{key}'" for key, values in columns.items())
         raise InputError(f"The columns differ in length: {sizes}. Give each a value for every row, or None.")
     firsts = {
-        key: next((v for v in values if not _is_blank(v)), None) for key, values in columns.items() if key
+        key: next((v for v in values if not is_blank(v)), None) for key, values in columns.items() if key
     }
     plain = [key for key, first in firsts.items() if not _is_nested(first)]
     chosen = array_column(_NAME, plain, [key for key in firsts if _array(firsts[key]) is not None], asked)
@@ -61,10 +61,10 @@ def _columns(source: Any) -> list[tuple[Any, list[Any]]]:
 
         return list(pyarrow.table(source).to_pydict().items())
     items = _listed(source, _NAME)
-    filled = [item for item in items if not _is_blank(item)]
+    filled = [item for item in items if not is_blank(item)]
     if filled and all(isinstance(item, Mapping) for item in filled):
         names = dict.fromkeys(name for item in filled for name in item)
-        return [(name, [None if _is_blank(row) else row.get(name) for row in items]) for name in names]
+        return [(name, [None if is_blank(row) else row.get(name) for row in items]) for name in names]
     if all(isinstance(item, str) for item in filled):
         return [(TEXT, items)]
     if _array(filled[0]) is not None:
@@ -74,15 +74,11 @@ def _columns(source: Any) -> list[tuple[Any, list[Any]]]:
 
 
 def _listed(values: Any, what: str) -> list[Any]:
-    if hasattr(values, "isna"):  # a pandas Series, whose blanks are NaN, NaT, NA or None
-        return [None if blank else value for value, blank in zip(values.array, values.isna(), strict=True)]
+    if hasattr(values, "iloc"):  # iterating a pandas Series would widen its 32-bit floats
+        return list(values.array)
     if isinstance(values, str | bytes) or not isinstance(values, Iterable) or getattr(values, "ndim", 1) == 0:
         raise InputError(f"{what} is a single {type(values).__name__}. {_KINDS}")
     return list(values)
-
-
-def _is_blank(value: Any) -> bool:
-    return value is None or (isinstance(value, float) and np.isnan(value))
 
 
 def _is_nested(value: Any) -> bool:
@@ -102,7 +98,7 @@ def _array(value: Any) -> np.ndarray | None:
 def _rows(table: Table, columns: list[list[Any]]) -> Iterator[Row]:
     for number, row in enumerate(zip(*columns, strict=True), start=1):
         values = dict(zip(table.columns, row, strict=True))
-        if table.array_column and not _is_blank(values[table.array_column]):
+        if table.array_column and not is_blank(values[table.array_column]):
             array = _array(values[table.array_column])
             if array is None:
                 yield Row(

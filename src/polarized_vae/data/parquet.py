@@ -112,4 +112,6 @@ def _values(column: Any, names: list[str] | None) -> list[Any]:
         return [class_name(index, names) for index in column.to_pylist()]
     if pa.types.is_floating(column.type):  # as a Python float, a 32-bit 4.1 is 4.099999904632568
         return list(column.to_numpy(zero_copy_only=False))
+    if getattr(column.type, "unit", "") == "ns":  # Python's own types cannot hold these
+        return column.cast(pa.int64() if pa.types.is_duration(column.type) else pa.string()).to_pylist()
     return column.to_pylist()

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 import sklearn
+from scipy.stats import binomtest
 
 from polarized_vae.criteria import label_key
 from polarized_vae.data import number
 from polarized_vae.errors import InputError
 from polarized_vae.evaluation.attributes import Attribute
-from polarized_vae.evaluation.bootstrap import RESAMPLES, interval, resampled_sums
+from polarized_vae.evaluation.bootstrap import CONFIDENCE
 from polarized_vae.evaluation.judges import Judge
 from polarized_vae.evaluation.swaps import Swaps
 
@@ -62,14 +63,14 @@ class Verdict:
         met = np.where(goal.asked, np.abs(found - goal.wanted) < drift, drift <= tolerance)
         return cls(goal, found, met & written, ~goal.asked | (np.abs(goal.wanted - goal.source) > tolerance))
 
-    def summary(self, seed: int) -> dict[str, Any]:
+    def summary(self) -> dict[str, Any]:
         goal, judge = self.goal, self.goal.judge
         scores: dict[str, Any] = {"criterion": goal.attribute.criterion, "judge": judge.facts}
         if not judge.labels:
             scores["tolerance"] = judge.tolerance
         for name, rows in {"moved": goal.asked & self.counted, "kept": ~goal.asked}.items():
             if rows.any():
-                scores[name] = _share(self.met[rows], seed)
+                scores[name] = _share(self.met[rows])
                 if not judge.labels:
                     scores[name]["mean_error"] = float(np.abs(self.found - goal.wanted)[rows].mean())
         if "moved" in scores:
@@ -89,9 +90,9 @@ def is_empty(output: Any) -> bool:
     return output is None or (isinstance(output, str) and not output.strip())
 
 
-def judges_signature(verdicts: Mapping[str, Verdict]) -> str:
+def judges_signature(verdicts: Mapping[str, Verdict], seed: int) -> str:
     judges = (f"{name}:{verdict.goal.judge.facts['method']}" for name, verdict in verdicts.items())
-    return f"judges|{'|'.join(judges)}|sklearn:{sklearn.__version__}"
+    return f"judges|{'|'.join(judges)}|interval:wilson|seed:{seed}|sklearn:{sklearn.__version__}"
 
 
 def _value(name: str, cell: str, judge: Judge) -> str | float:
@@ -103,6 +104,7 @@ def _value(name: str, cell: str, judge: Judge) -> str | float:
     return label_key(cell)
 
 
-def _share(met: np.ndarray, seed: int) -> dict[str, Any]:
-    resampled = resampled_sums({"met": met.astype(float)}, RESAMPLES, seed)["met"] / len(met)
-    return {"share": float(met.mean()), "interval": interval(resampled), "rows": len(met)}
+def _share(met: np.ndarray) -> dict[str, Any]:
+    """With Wilson's interval: a bootstrap of 30 hits in 30 would claim certainty."""
+    interval = binomtest(int(met.sum()), len(met)).proportion_ci(CONFIDENCE, method="wilson")
+    return {"share": float(met.mean()), "interval": list(map(float, interval)), "rows": len(met)}

@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from polarized_vae.criteria import label_key
+from polarized_vae.criteria import CRITERIA, label_key
 from polarized_vae.data import Corpus
+from polarized_vae.data.columns import is_prose
+from polarized_vae.data.media import medium_of
 from polarized_vae.data.numbers import is_number
 from polarized_vae.data.rows import STEERING
 from polarized_vae.data.table import column_key
-from polarized_vae.errors import InputError
+from polarized_vae.errors import InputError, unknown_choice
 from polarized_vae.model import PolarizedVAE
 
 LABEL, VALUE, LENGTH = "label", "value", "length"
@@ -27,6 +29,8 @@ class Attribute:
 
     def are_values(self, cells: Sequence[str]) -> bool:
         """Whether a column that has this attribute's name holds its values, and not exemplars."""
+        if self.kind == LABEL and not self.labels:
+            return not is_prose(cells) and not any(map(medium_of, cells))
         filled = list(filter(None, cells))
         fitting = sum(
             label_key(cell) in self.labels if self.kind == LABEL else is_number(cell) for cell in filled
@@ -52,6 +56,8 @@ def named_attributes(criteria: Mapping[str, str], training: Corpus | None) -> di
     found = {}
     for name, criterion in criteria.items():
         kind, _, column = criterion.partition(":")
+        if kind not in CRITERIA:
+            raise unknown_choice("criterion", kind, CRITERIA)
         if kind in (LABEL, VALUE) and not column:
             raise InputError(f"Criterion '{kind}' needs an argument. Write it as '{kind}:COLUMN'.")
         if kind in (LABEL, VALUE, LENGTH):

@@ -26,7 +26,3 @@ def interval(scores: np.ndarray) -> list[float]:
     """The percentile interval of a score's resampled values."""
     tail = (1 - CONFIDENCE) / 2
     return np.quantile(scores, [tail, 1 - tail]).tolist()
-
-
-def bootstrap_signature(pairs: int, seed: int, resamples: int = RESAMPLES) -> str:
-    return f"bootstrap|pairs:{pairs}|resamples:{resamples}|seed:{seed}"

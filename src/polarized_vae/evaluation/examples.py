@@ -1,13 +1,10 @@
 """The examples that a report shows: a random few, and the worst by each measure."""
 
-from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from polarized_vae.evaluation.attribute_scores import Verdict
-from polarized_vae.evaluation.swaps import Swaps
+from polarized_vae.evaluation.swap_scores import Scored
 
 _UNPICKED = 10
 _WORST_EACH = 2
@@ -30,18 +27,13 @@ class Example:
     note: str
 
 
-def choose_examples(
-    swaps: Swaps,
-    outputs: Sequence[Any],
-    measures: Mapping[str, np.ndarray],
-    verdicts: Mapping[str, Verdict],
-    shown: Callable[[Any], str],
-    seed: int,
-) -> tuple[list[Example], list[Example]]:
+def choose_examples(scored: Scored, seed: int) -> tuple[list[Example], list[Example]]:
     """The unpicked examples, which are the same rows for every system, and the worst ones."""
+    swaps, outputs, shown = scored.swaps, scored.outputs, scored.shown
+    measures, verdicts = scored.measures, scored.verdicts
 
     def example(row: int, note: str) -> Example:
-        given = {"source": swaps.texts[row]} | {name: cells[row] for name, cells in swaps.exemplars.items()}
+        given = {"text": swaps.texts[row]} | {name: cells[row] for name, cells in swaps.exemplars.items()}
         return Example(
             row + 1, {name: shown(cell) for name, cell in given.items()}, shown(outputs[row]), note
         )

@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from polarized_vae.data import Corpus, held_out_from
 from polarized_vae.data.formats import open_table
@@ -19,6 +21,7 @@ from polarized_vae.evaluation.attributes import (
 from polarized_vae.evaluation.pairs import read_outputs
 from polarized_vae.evaluation.scorable import Scorable
 from polarized_vae.evaluation.swaps import REFERENCE, Swaps, read_swaps
+from polarized_vae.model import PolarizedVAE
 from polarized_vae.training.run_folder import training_files
 
 logger = logging.getLogger(__name__)
@@ -26,21 +29,61 @@ logger = logging.getLogger(__name__)
 Files = str | Path | Sequence[str | Path]
 
 
-def read_data(files: Files, asked: Asked) -> Corpus | None:
+@dataclass
+class Job:
+    system: Scorable | None  # None if a file of outputs is scored
+    criteria: dict[str, str]  # as the user named them
+    training: Corpus | None
+    held_out: Corpus | None
+    attributes: dict[str, Attribute]
+    medium: str
+    swaps: Swaps | None = None
+    written: list[Any] = field(default_factory=list)
+
+
+def read_job(
+    model: str | Path | Scorable | None,
+    input_file: str | Path | None,
+    outputs: str | Path | None,
+    train_data: Files,
+    data: Files,
+    criteria: dict[str, str],
+    asked: Asked,
+    device: str,
+) -> Job:
+    system = PolarizedVAE.from_pretrained(model, device=device) if isinstance(model, str | Path) else model
+    training = _read_data(train_data, asked) or _own_training_data(model, asked)
+    attributes = model_attributes(system) | named_attributes(criteria, training)
+    job = Job(
+        system, criteria, training, _read_data(data, asked), attributes, getattr(system, "medium", "text")
+    )
+    if input_file is not None:
+        job.swaps, job.attributes, job.medium = _read_task(
+            Path(input_file), asked, system, criteria, training
+        )
+        if outputs is not None:
+            job.written = _read_written(Path(outputs), job.swaps, job.medium, asked.encoding)
+    for flag, corpus in {"--train-data": job.training, "--data": job.held_out}.items():
+        if corpus and corpus.medium != job.medium:
+            raise InputError(f"{flag} holds {corpus.medium}, and {job.medium} is scored. Give the same kind.")
+    return job
+
+
+def _read_data(files: Files, asked: Asked) -> Corpus | None:
     paths = [Path(file) for file in ([files] if isinstance(files, str | Path) else files)]
     return held_out_from(paths, text_column=asked.text_column, encoding=asked.encoding)[0] if paths else None
 
 
-def own_training_data(model: object, asked: Asked) -> Corpus | None:
+def _own_training_data(model: object, asked: Asked) -> Corpus | None:
     """The files that a run folder names, if they can still be read."""
     try:
-        return read_data(training_files(model), asked) if isinstance(model, str | Path) else None
+        return _read_data(training_files(model), asked) if isinstance(model, str | Path) else None
     except InputError as error:
         logger.warning("Cannot read what the model was trained on: %s", error)
         return None
 
 
-def read_task(
+def _read_task(
     path: Path, asked: Asked, system: Scorable | None, criteria: Mapping[str, str], training: Corpus | None
 ) -> tuple[Swaps, dict[str, Attribute], str]:
     """The swaps in the table at `path`, the attributes to judge, and the medium."""
@@ -68,19 +111,10 @@ def read_task(
     return swaps, attributes, medium
 
 
-def read_written(path: Path, swaps: Swaps, medium: str, encoding: str) -> list[str]:
+def _read_written(path: Path, swaps: Swaps, medium: str, encoding: str) -> list[str]:
     """Outputs that are files are listed as `pvae transfer` prints them, or else from the list's folder."""
     lines = read_outputs(path, len(swaps.texts), encoding)
     if medium == "text":
         return lines
     names = [line.strip() for line in lines]
     return [name if Path(name.partition("#")[0]).is_file() else resolved(name, path.parent) for name in names]
-
-
-def require_medium(medium: str, **corpora: Corpus | None) -> None:
-    for flag, corpus in corpora.items():
-        if corpus and corpus.medium != medium:
-            option = flag.replace("_", "-")
-            raise InputError(
-                f"--{option} holds {corpus.medium}, and {medium} is being scored. Give the same kind."
-            )

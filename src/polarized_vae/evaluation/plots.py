@@ -46,18 +46,17 @@ def plot_subspaces(model: Scorable, corpus: Corpus, attributes: Mapping[str, Att
 def _plot(codes: np.ndarray, coloured_by: str, values: list[Any]) -> Plot:
     """The codes [examples, dim] on their two principal components."""
     points, shares = _two_components(codes)
+    x, y = points.T
     figure = Figure(figsize=(5.2, 3.9), dpi=160, layout="constrained")  # no pyplot, so no display is needed
     axes = figure.subplots()
     style: dict[str, Any] = {"s": 12, "alpha": 0.8, "linewidths": 0}
     legend: dict[str, str] = {}
     if any(isinstance(value, float) for value in values):
-        figure.colorbar(
-            axes.scatter(*points.T, c=np.array(values, float), cmap="viridis", **style), aspect=30
-        )
+        figure.colorbar(axes.scatter(x, y, c=np.array(values, float), cmap="viridis", **style), aspect=30)
     else:
         commonest = [label for label, _ in Counter(filter(None, values)).most_common(len(_COLOURS))]
         legend = dict(zip(sorted(commonest), _COLOURS, strict=False))
-        axes.scatter(*points.T, c=[legend.get(value, _GREY) for value in values], **style)
+        axes.scatter(x, y, c=[legend.get(value, _GREY) for value in values], **style)
     axes.set_xlabel(f"component 1 ({shares[0]:.0%} of variance)")
     axes.set_ylabel(f"component 2 ({shares[1]:.0%})")
     axes.spines[["top", "right"]].set_visible(False)

@@ -44,10 +44,14 @@ def attributes_table(results: Mapping[str, Any]) -> Table:
     )
     for name, scores in results["attributes"].items():
         if "tolerance" in scores:
-            note += (
-                f" {name} has moved if it is nearer the wanted number than the source's, in rows where those "
-                f"differ by over {scores['tolerance']:.3g}, and is kept if within {scores['tolerance']:.3g}."
-            )
+            near = f"{scores['tolerance']:.3g}"
+            if "moved" in scores:
+                note += (
+                    f" '{name}' has moved if it is nearer the wanted number than the source's; "
+                    f"rows that ask for a change of {near} or less do not count."
+                )
+            if "kept" in scores:
+                note += f" '{name}' is kept if within {near}."
     return Table("Attributes", ["Score", "Value", "95% interval", "Copy", "Rows"], rows, note)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from polarized_vae.errors import InputError
 from polarized_vae.evaluation.alignment import require_aligned
 from polarized_vae.evaluation.bleu import bleu_from_sums, bleu_signature, bleu_statistics, tokenizer_for
-from polarized_vae.evaluation.bootstrap import RESAMPLES, bootstrap_signature, interval, resampled_sums
+from polarized_vae.evaluation.bootstrap import RESAMPLES, interval, resampled_sums
 from polarized_vae.evaluation.tree_distances import ted_signature, tree_distances
 
 
@@ -67,7 +67,7 @@ def score_texts(
     return {
         **{name: float(score[0]) for name, score in observed.items()},
         "intervals": {name: interval(scores) for name, scores in resampled.items()},
-        "signature": " ".join([*methods, bootstrap_signature(len(texts), seed, resamples)]),
+        "signature": " ".join([*methods, f"bootstrap|pairs:{len(texts)}|resamples:{resamples}|seed:{seed}"]),
     }
 
 

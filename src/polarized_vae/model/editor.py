@@ -63,7 +63,7 @@ def ranked_edits(job: Rewriter, vocabulary: Vocabulary, count: int) -> list[list
 
 
 def _misses(subspace: Subspace, found: Gaussian, codes: Tensor) -> np.ndarray:
-    """In nats: how much less likely the wanted values are, by the outputs' codes, than by the wanted codes."""
+    """In nats: the KL divergence between the values that the wanted codes and the outputs' suggest."""
     wanted, temperature = found._replace(mean=codes), subspace.config.temperature
     if not subspace.config.values:
         return (subspace.proximity(wanted, found) / temperature).numpy()

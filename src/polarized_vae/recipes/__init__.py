@@ -4,10 +4,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from polarized_vae.config import Config
 from polarized_vae.errors import InputError, unknown_choice
+from polarized_vae.recipes.bounded_yaml import MAX_BYTES, load_yaml
 from polarized_vae.recipes.choosing import DataProfile, Values, default_recipe, sized, subspaces_for
 
 _FOLDER = Path(__file__).parent
@@ -87,7 +86,7 @@ def assignments(items: Mapping[str, str] | Iterable[str], form: str) -> dict[str
 def parse_settings(settings: Mapping[str, Any] | Iterable[str] | None) -> Values:
     if isinstance(settings, Mapping):
         return dict(settings)
-    return {key: _yaml(value, key) for key, value in assignments(settings or (), "KEY=VALUE").items()}
+    return {key: load_yaml(value, key) for key, value in assignments(settings or (), "KEY=VALUE").items()}
 
 
 def _with_settings(values: Values, settings: Mapping[str, Any] | Iterable[str] | None) -> Config:
@@ -108,16 +107,18 @@ def _in_language(config: Config, data: DataProfile) -> Config:
 
 def _set(values: Values, key: str, value: Any) -> Values:
     path = key.split(".")
-    if path[0] == "subspaces" and len(path) > 2 and isinstance(values.get("subspaces"), dict):
-        if path[1] == "*":
-            for name in values["subspaces"]:
-                values = _set(values, ".".join(["subspaces", str(name), *path[2:]]), value)
-            return values
-        if path[1] not in values["subspaces"]:
-            raise unknown_choice("subspace", path[1], map(str, values["subspaces"]))
+    if path[0] == "subspaces" and len(path) > 2 and isinstance(known := values.get("subspaces"), dict):
+        if path[1] != "*" and path[1] not in known:
+            raise unknown_choice("subspace", path[1], map(str, known))
+        names = known if path[1] == "*" else [path[1]]
+        return _merged(values, {"subspaces": dict.fromkeys(names, _nested(path[2:], value))})
+    return _merged(values, _nested(path, value))
+
+
+def _nested(path: list[str], value: Any) -> Any:
     for part in reversed(path):
         value = {part: value}
-    return _merged(values, value)
+    return value
 
 
 def _recipe(name: str) -> Values:
@@ -128,20 +129,14 @@ def _recipe(name: str) -> Values:
 
 def _read(file: Path) -> Values:
     try:
-        values = _yaml(file.read_bytes(), str(file))
+        with file.open("rb") as stream:
+            values = load_yaml(stream.read(MAX_BYTES + 1), str(file))
     except OSError as error:
         raise InputError(f"Cannot read the configuration {file}: {error.strerror}. Check the path.") from None
     if not isinstance(values, dict):
         raise InputError(f"{file} holds no settings. Write 'key: value' lines, such as 'extends: paper'.")
     parent = values.pop("extends", None)
     return _merged(_recipe(str(parent)), values) if parent else values
-
-
-def _yaml(source: str | bytes, where: str) -> Any:
-    try:
-        return yaml.safe_load(source)
-    except (yaml.YAMLError, RecursionError) as error:
-        raise InputError(f"{where} is not valid YAML: {' '.join(str(error).split())}") from None
 
 
 def _merged(base: Any, changes: Any) -> Any:

@@ -72,7 +72,7 @@ class Giveaways(nn.Module):
         return (evidence * (classes == leading)).max(0)
 
     def _weigh(self, sentences: Sequences) -> tuple[np.ndarray, np.ndarray]:
-        """Evidence and classes [3, sentences, words]: of each word alone, and paired to its left and right."""
+        """Evidence and classes [3, sentences, words]: of a word alone, and paired leftward and rightward."""
         places, real = sentences.places()
         words = sentences.ids[places]
         before = np.pad(words, ((0, 0), (1, 0)), constant_values=BOUNDARY)[:, :-1]

@@ -3,6 +3,7 @@
 from itertools import accumulate
 from typing import Any
 
+import numba
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -65,6 +66,14 @@ def _weights(lstm: nn.LSTM) -> list[list[Tensor]]:
     return [[getattr(lstm, name + suffix) for name in names] for suffix in suffixes]
 
 
+def _share_threads() -> None:
+    """The kernels use as many threads as torch does. Starting numba's resets torch's count."""
+    threads = torch.get_num_threads()
+    numba.set_num_threads(min(threads, numba.config.NUMBA_NUM_THREADS))
+    if torch.get_num_threads() != threads:
+        torch.set_num_threads(threads)
+
+
 class _Recurrence(torch.autograd.Function):
     """One matrix product and one fused kernel a step, for all directions at once."""
 
@@ -72,6 +81,7 @@ class _Recurrence(torch.autograd.Function):
     def forward(
         ctx: Any, inputs: Tensor, weight: Tensor, initial: Tensor | None, tokens: Tensor, sizes: list[int]
     ) -> Tensor:
+        _share_threads()
         directions, count = tokens.shape
         size = weight.shape[2]
         gates = torch.empty(directions, count, 4 * size)

@@ -3,17 +3,15 @@
 import logging
 import os
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-import torch
-
+from polarized_vae.arithmetic import training_arithmetic
 from polarized_vae.cache import cache_folder, noting_entries
 from polarized_vae.config import Config
 from polarized_vae.criteria.custom import custom_criteria
-from polarized_vae.criteria.names import check_criterion
 from polarized_vae.data import Source, corpus_from, held_out_from, sentences_from
 from polarized_vae.errors import InputError
 from polarized_vae.model import PolarizedVAE
@@ -57,10 +55,10 @@ def train(
     """Trains a model, and returns it as it was when it did best on dev.
 
     `data`, `dev` and `exclude` each take a file, a list of `Path`s, of sentences or of dicts, an array, a
-    DataFrame or a Hugging Face dataset. `subspaces` maps names to criteria, or to functions or objects of your
-    own, and `settings` maps dotted keys to values. Both are laid over `recipe`, over the YAML file `config`,
-    or over the model `init` that is to be fine-tuned ("english" is the bundled one). Without any of those,
-    the recipe follows the data. With `out`, the model, its metrics and a checkpoint are kept there.
+    DataFrame or a Hugging Face dataset. `subspaces` maps names to criteria, or to your own functions or
+    objects, and `settings` maps dotted keys to values. Both are laid over `recipe`, over the YAML file
+    `config`, or over the model `init` that is to be fine-tuned ("english" is the bundled one). Without any of
+    those, the recipe follows the data. With `out`, the model, its metrics and a checkpoint are kept there.
 
     Refuses, with an `InputError` and before any training: unreadable data, a bad setting, a criterion that
     finds no positives, and an `out` that holds a model (unless `overwrite` or `resume` is set).
@@ -114,17 +112,6 @@ def train(
         return team.leader_first(best_model, {folder.path: model_folder.PARTS})
 
 
-@contextmanager
-def training_arithmetic() -> Iterator[None]:
-    """Flushes denormals, which slow a CPU many times over, and leaves the caller's random state alone."""
-    torch.set_flush_denormal(True)
-    try:
-        with torch.random.fork_rng(devices=[]):
-            yield
-    finally:
-        torch.set_flush_denormal(False)
-
-
 def _prepared(
     data: Source,
     dev: Source | None,
@@ -137,8 +124,6 @@ def _prepared(
     config = plan.config(corpus)
     for subspace in config.subspaces.values():
         proximity_named(subspace.proximity)
-        if subspace.needs_positives:
-            check_criterion(subspace.criterion, corpus, subspace.mining)
     excluded, held_out = [] if exclude is None else sentences_from(exclude, **reading), None
     if dev is not None:
         held_out, sentences = held_out_from(dev, **reading)

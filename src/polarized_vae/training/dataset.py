@@ -57,11 +57,6 @@ class Dataset:
     values: dict[str, np.ndarray] = field(default_factory=dict)  # by subspace: see `with_values`
     card: bytes | None = None  # None: the model writes its own
 
-    @property
-    def vocabulary(self) -> Any:
-        """The codec of a dataset of text."""
-        return self.codec
-
     def fingerprint(self) -> str:
         mined = [relation.positives.indices for relation in self.train.relations.values()]
         return fingerprint(self.train.corpus.examples, self.dev.corpus.examples, *mined)

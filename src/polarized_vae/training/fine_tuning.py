@@ -33,7 +33,7 @@ class Initial:
         return cls(*folder.read_model(source))
 
     def inherited_by(self, dataset: Dataset, config: Config) -> Dataset:
-        """The bank stays, since little new data has few structures; and the card keeps the old one's credits."""
+        """The bank stays, since little new data has few structures. The card keeps the old credits."""
         card = model_card(config, medium_of(config, dataset.codec).describe()).encode()
         if self.card:
             quoted = b"".join(b"> " + line for line in self.card.splitlines(keepends=True))

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Request
 
@@ -36,7 +36,7 @@ def transfer(asked: questions.Transfer, explorer: Alone) -> answers.Ranked:
     model = explorer.model
     explorer.check_subspaces([*asked.take, *asked.to])
     texts = explorer.resolve(asked.texts)
-    take = {name: explorer.resolve(given) for name, given in asked.take.items()}
+    take: dict[str, Any] = {name: explorer.resolve(given) for name, given in asked.take.items()}
     to = {name: given[0] if len(given) == 1 else given for name, given in asked.to.items()}
     if model.medium == "text":
         limits.check_writing(texts, list(take.values()), asked.count or 1)
