@@ -1,8 +1,9 @@
 """Training as a user would, with a record of the command and of how it went."""
 
+import argparse
 import json
 import shlex
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,14 @@ from polarized_vae import PolarizedVAE, train
 from polarized_vae.training.run_folder import METRICS
 
 SEED = 0
-NO_PROXIMITY = "subspaces.*.weight=0"
+
+# A criterion acts in two ways: through its loss, and by having an example decoded from a positive's code.
+_NO_PROXIMITY = "subspaces.*.weight=0"
+VARIANTS = {
+    "default": [],
+    "no-proximity": [_NO_PROXIMITY],
+    "neither": [_NO_PROXIMITY, "subspaces.*.from_positive=0"],
+}
 
 
 def trained(
@@ -22,17 +30,9 @@ def trained(
     settings: Sequence[str] = (),
     exclude: Sequence[Path] = (),
 ) -> tuple[PolarizedVAE, dict[str, Any]]:
-    """A finished run in `out` is not trained again."""
-    model = train(
-        data,
-        dev=dev,
-        exclude=exclude,
-        subspaces=subspaces,
-        settings=settings,
-        seed=SEED,
-        out=out,
-        resume=True,
-    )
+    """A finished run in `out` is not trained again, and an interrupted one goes on."""
+    asked = {"dev": dev, "exclude": exclude or None, "subspaces": subspaces, "settings": settings}
+    model = train(data, **asked, seed=SEED, out=out, resume=True)
     excluded = [str(path.relative_to(data.parent)) for path in exclude]
     repeated = {"--exclude": excluded, "--subspace": subspaces, "--set": settings}
     flags = [word for flag, values in repeated.items() for value in values for word in (flag, value)]
@@ -46,3 +46,11 @@ def trained(
         "steps": last["step"],
         "seconds": last["seconds"],
     }
+
+
+def experiment_parser(folder: Path, about: str | None, runs: Collection[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog=f"python -m experiments.{folder.name}", description=about)
+    parser.add_argument("--run", action="append", choices=runs, help="only this one; repeatable")
+    parser.add_argument("--runs", type=Path, default=Path("runs", folder.name), help="where models are kept")
+    parser.add_argument("--train-only", action="store_true", help="leave test unscored")
+    return parser

@@ -1,10 +1,13 @@
 """Results as committed JSON, and the templates of the pages that show them."""
 
 import json
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+
+_HERE = Path(__file__).parent
 
 
 def write_result(path: Path, result: dict[str, Any]) -> None:
@@ -20,10 +23,25 @@ def read_results(folder: Path) -> dict[str, dict[str, Any]]:
 def template(path: Path) -> Template:
     """Its filter `f` writes a number with so many decimals, and a missing one as a dash."""
     environment = Environment(
-        loader=FileSystemLoader(path.parent),
+        loader=FileSystemLoader([path.parent, _HERE]),
         undefined=StrictUndefined,
         trim_blocks=True,
         keep_trailing_newline=True,
     )
     environment.filters["f"] = lambda number, decimals=2: "–" if number is None else f"{number:,.{decimals}f}"
     return environment.get_template(path.name)
+
+
+def page_file(experiment: Path) -> Path:
+    return _HERE.parent / "docs" / f"{experiment.name.replace('_', '-')}.md"
+
+
+def page(experiment: Path) -> str:
+    """From the `page.md.jinja` and the `results` in the experiment's folder."""
+    return template(experiment / "page.md.jinja").render(results=read_results(experiment / "results"))
+
+
+def write_page(experiment: Path, runs: Collection[str]) -> None:
+    """Once each of `runs` has its result."""
+    if read_results(experiment / "results").keys() >= set(runs):
+        page_file(experiment).write_text(page(experiment), encoding="utf-8")

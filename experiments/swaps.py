@@ -2,8 +2,6 @@
 
 import argparse
 import csv
-import json
-import shlex
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,23 +11,12 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from experiments.machine import describe_machine
-from experiments.results import read_results, template, write_result
-from polarized_vae import PolarizedVAE, train
-from polarized_vae.training.run_folder import METRICS
+from experiments.commands import SEED, VARIANTS, trained
+from experiments.results import page_file, write_page, write_result
+from polarized_vae import PolarizedVAE
 
-SEED = 0
-DOCS = Path(__file__).parents[1] / "docs"
-_DRAWN = ("default",)
-_NO_PROXIMITY, _OWN_CODES = "subspaces.*.weight=0", "subspaces.*.from_positive=0"
-# Each has a title, further subspaces, and settings.
-VARIANTS: dict[str, tuple[str, list[str], list[str]]] = {
-    "default": ("the recipe as it is", [], []),
-    "no-proximity": ("no proximity losses", [], [_NO_PROXIMITY]),
-    "own-codes": ("no decoding from positives", [], [_OWN_CODES]),
-    "neither": ("neither: a plain VAE", [], [_NO_PROXIMITY, _OWN_CODES]),
-    "with-rest": ("the recipe, and a subspace `rest=none`", ["rest=none"], []),
-}
+# Each has further subspaces, and settings.
+RUNS = {name: ([], settings) for name, settings in VARIANTS.items()} | {"with-rest": (["rest=none"], [])}
 
 
 @dataclass(frozen=True)
@@ -82,26 +69,6 @@ class Judges:
         }
 
 
-def trained(variant: str, tables: dict[str, Table], runs: Path) -> tuple[PolarizedVAE, dict[str, Any]]:
-    """A finished run in `runs` is not trained again."""
-    _, further, settings = VARIANTS[variant]
-    subspaces, out = [f"{name}=label:{name}" for name in tables["train"].labels] + further, runs / variant
-    data, dev = tables["train"].file, tables["dev"].file
-    model = train(data, dev=dev, subspaces=subspaces, settings=settings, seed=SEED, out=out, resume=True)
-    flags = [("--subspace", each) for each in subspaces] + [("--set", each) for each in settings]
-    words = ["pvae", "train", data.name, "--dev", dev.name, *sum(flags, ()), "--seed", str(SEED)]
-    last = json.loads((out / METRICS).read_text().splitlines()[-1])
-    return model, {
-        "command": shlex.join([*words, "--out", variant]),
-        "seed": SEED,
-        "machine": describe_machine(),
-        "config": model.config.model_dump(mode="json"),
-        "steps": last["step"],
-        "seconds": last["seconds"],
-        "examples": {name: len(table.paths) for name, table in tables.items()},
-    }
-
-
 def scores(model: PolarizedVAE, table: Table, judges: Judges) -> dict[str, Any]:
     """Each row is a source once for each attribute, which it takes from its exemplar."""
     others, real, swaps = table.exemplars(), judges.measure(table.paths), {}
@@ -125,24 +92,16 @@ def run(
     draw: Callable[[PolarizedVAE, Table, Path], None],
     arguments: argparse.Namespace,
 ) -> None:
-    for variant in arguments.variant or VARIANTS:
-        model, result = trained(variant, tables, arguments.runs)
-        result |= {split: scores(model, tables[split], judges) for split in ("dev", "test")}
-        write_result(experiment / "results" / f"{variant}.json", result)
-        if variant in _DRAWN:
-            draw(model, tables["test"], DOCS / f"{page_file(experiment).stem}-{variant}.png")
-    page_file(experiment).write_text(page(experiment), encoding="utf-8")
-
-
-def page_file(experiment: Path) -> Path:
-    return DOCS / f"{experiment.name.replace('_', '-')}.md"
-
-
-def page(experiment: Path) -> str:
-    results = read_results(experiment / "results")
-    return template(experiment / "page.md.jinja").render(results=results, variants=VARIANTS)
-
-
-def add_options(parser: argparse.ArgumentParser, runs: str) -> None:
-    parser.add_argument("--variant", action="append", choices=VARIANTS, help="only this one; repeatable")
-    parser.add_argument("--runs", type=Path, default=Path(runs), help="where data and models are kept")
+    for name in arguments.run or RUNS:
+        further, settings = RUNS[name]
+        subspaces = [f"{attribute}=label:{attribute}" for attribute in tables["train"].labels] + further
+        files = tables["train"].file, tables["dev"].file
+        model, record = trained(arguments.runs / name, *files, subspaces, settings)
+        if arguments.train_only:
+            continue
+        record["examples"] = {split: len(table.paths) for split, table in tables.items()}
+        record["test"] = scores(model, tables["test"], judges)
+        write_result(experiment / f"results/{name}.json", record)
+        if name == "default":
+            draw(model, tables["test"], page_file(experiment).with_suffix(".png"))
+    write_page(experiment, RUNS)

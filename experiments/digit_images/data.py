@@ -6,7 +6,8 @@ import numpy as np
 from PIL import Image
 from sklearn.datasets import load_digits
 
-from experiments.swaps import SEED, Table
+from experiments.commands import SEED
+from experiments.swaps import Table
 
 SIDE, _DIGIT_SIDE = 24, 20  # pixels
 ROTATIONS = (-60, -30, 0, 30, 60)  # degrees anticlockwise; a half turn would make a 6 a 9

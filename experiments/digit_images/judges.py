@@ -9,7 +9,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC
 
-from experiments.swaps import SEED, Judges, Table
+from experiments.commands import SEED
+from experiments.swaps import Judges, Table
 
 _COMPONENTS = 40
 

@@ -1,21 +1,18 @@
-"""Dutch SICK: one sentence's meaning at another's length. Writes docs/languages.md."""
+"""Dutch SICK: one sentence's meaning at another's length. Writes docs/dutch.md."""
 
-import argparse
 from pathlib import Path
 from typing import Any
 
 import sacrebleu
 
-from experiments.commands import NO_PROXIMITY, trained
+from experiments.commands import VARIANTS, experiment_parser, trained
 from experiments.lengths import exemplars_for, length_scores
-from experiments.results import read_results, template, write_result
+from experiments.results import write_page, write_result
 from polarized_vae import Decoding, PolarizedVAE
 from polarized_vae.data import corpus_from
 
 HERE = Path(__file__).parent
-PAGE = HERE.parents[1] / "docs/languages.md"
 _SUBSPACES = ["meaning=entailment", "length=length"]
-RUNS = {"default": [], "no-proximity": [NO_PROXIMITY]}
 
 # Sentences written for the page, before any output was seen.
 _SHOWN = {
@@ -24,10 +21,6 @@ _SHOWN = {
     "Een meisje speelt viool": 9,
     "De kat drinkt melk": 8,
 }
-
-
-def page() -> str:
-    return template(HERE / "page.md.jinja").render(results=read_results(HERE / "results"))
 
 
 def scores(model: PolarizedVAE, texts: list[str]) -> dict[str, Any]:
@@ -43,21 +36,24 @@ def scores(model: PolarizedVAE, texts: list[str]) -> dict[str, Any]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m experiments.dutch", description=__doc__)
+    parser = experiment_parser(HERE, __doc__, VARIANTS)
     parser.add_argument("folder", type=Path, help="with SICK-NL's train.tsv, dev.tsv and test.tsv")
-    parser.add_argument("--runs", type=Path, default=Path("runs/dutch"), help="where models are kept")
     arguments = parser.parse_args()
     files = {split: arguments.folder / f"{split}.tsv" for split in ("train", "dev", "test")}
     train, dev, test = map(corpus_from, files.values())
     # SICK splits its pairs, not its sentences, so most of test's are in train too.
     unseen = test.without([*train.examples, *dev.examples]).examples
-    for name, settings in RUNS.items():
-        model, record = trained(arguments.runs / name, files["train"], files["dev"], _SUBSPACES, settings)
+    for name in arguments.run or VARIANTS:
+        model, record = trained(
+            arguments.runs / name, files["train"], files["dev"], _SUBSPACES, VARIANTS[name]
+        )
+        if arguments.train_only:
+            continue
         outputs = model.transfer(_SHOWN, to={"length": _SHOWN.values()})
         record["examples"] = [[*asked, output] for asked, output in zip(_SHOWN.items(), outputs, strict=True)]
         record["training_sentences"] = len(train.without(dev.examples))
         write_result(HERE / f"results/{name}.json", record | {"test": scores(model, unseen)})
-    PAGE.write_text(page(), encoding="utf-8")
+    write_page(HERE, VARIANTS)
 
 
 if __name__ == "__main__":

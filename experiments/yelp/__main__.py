@@ -1,23 +1,19 @@
-"""Sentiment transfer on Yelp, with two subspaces and with three. Writes docs/sentiment.md."""
+"""Sentiment transfer on Yelp, with two subspaces and with three. Writes docs/yelp.md."""
 
-import argparse
 from pathlib import Path
 from typing import Any
 
-from experiments.commands import NO_PROXIMITY, trained
-from experiments.results import read_results, template, write_result
+from experiments.commands import VARIANTS, experiment_parser, trained
+from experiments.results import write_page, write_result
 from experiments.yelp.scoring import Scorer
 from polarized_vae import PolarizedVAE
 
 HERE = Path(__file__).parent
-PAGE = HERE.parents[1] / "docs/sentiment.md"
 _TWO = ["content=overlap", "sentiment=label:sentiment"]
-_THREE = [*_TWO, "length=length"]
 RUNS = {
-    "two": (_TWO, []),
-    "three": (_THREE, []),
-    "two-no-proximity": (_TWO, [NO_PROXIMITY]),
-    "three-no-proximity": (_THREE, [NO_PROXIMITY]),
+    f"{count}-{variant}": (subspaces, settings)
+    for count, subspaces in (("two", _TWO), ("three", [*_TWO, "length=length"]))
+    for variant, settings in VARIANTS.items()
 }
 
 # Sentences written for the page, before any output was seen.
@@ -31,10 +27,6 @@ _SHOWN = {
 }
 
 
-def page() -> str:
-    return template(HERE / "page.md.jinja").render(results=read_results(HERE / "results"))
-
-
 def _examples(model: PolarizedVAE) -> list[dict[str, Any]]:
     asked: list[dict[str, Any]] = [{"sentiment": value} for value in _SHOWN.values()]
     if "length" in model.subspaces:
@@ -46,13 +38,10 @@ def _examples(model: PolarizedVAE) -> list[dict[str, Any]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m experiments.yelp", description=__doc__)
+    parser = experiment_parser(HERE, __doc__, RUNS)
     parser.add_argument(
         "folder", type=Path, help="with train.tsv.gz, dev.tsv, test.tsv, references and systems"
     )
-    parser.add_argument("--run", action="append", choices=RUNS, help="only this one; repeatable")
-    parser.add_argument("--runs", type=Path, default=Path("runs/yelp"), help="where models are kept")
-    parser.add_argument("--train-only", action="store_true", help="leave test unscored")
     arguments = parser.parse_args()
     folder, models = arguments.folder, {}
     held_out = [folder / "test.tsv", *sorted(folder.glob("references/*.txt"))]
@@ -66,9 +55,9 @@ def main() -> None:
     write_result(HERE / "results/published.json", scorer.published())
     for name, (model, record) in models.items():
         three = "length" in model.subspaces
-        test = scorer.sentiment_and_length(model) if three else scorer.sentiment(model, name == "two")
+        test = scorer.sentiment_and_length(model) if three else scorer.sentiment(model, name == "two-default")
         write_result(HERE / f"results/{name}.json", record | {"test": test, "examples": _examples(model)})
-    PAGE.write_text(page(), encoding="utf-8")
+    write_page(HERE, RUNS)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from polarized_vae.model.steering import value_distances
 from polarized_vae.proximity import Gaussian
+from polarized_vae.text.draft import bodies
 from polarized_vae.text.sequences import UNKNOWN, Sequences
 
 if TYPE_CHECKING:
@@ -77,7 +78,7 @@ class Objections(NamedTuple):
         masks = [
             certain | (ranks < count) & (self.evidence >= _POSSIBLE) for count in range(_MOST_OPTIONAL + 1)
         ]
-        inner = real & (np.arange(real.shape[1]) < self.sources.lengths[:, None] - 1)
+        inner = real & (np.arange(real.shape[1]) < bodies(self.sources)[:, None])
         for mask in masks[:2]:
             padded = np.pad(mask, ((0, 0), (1, 1)))
             masks += [mask | padded[:, 2:] & inner, mask | padded[:, :-2] & inner]

@@ -51,7 +51,7 @@ class Draft:
         shown, marked = real & ~hidden, hidden & (rng.random((rows, 1)) >= _UNMARKED_GAPS)
         if reshaped:
             chances = rng.random(rows)
-            kept = ~(_spans(sources.lengths, real.shape[1], rng) & (chances < config.drop_words)[:, None])
+            kept = ~(_spans(bodies(sources), real.shape[1], rng) & (chances < config.drop_words)[:, None])
             places, shown, marked = _with_additions(
                 sources, places, shown & kept, marked & kept, chances > 1 - config.add_words, rng
             )
@@ -88,11 +88,17 @@ class Draft:
         return copies
 
 
+def bodies(sentences: Sequences) -> np.ndarray:
+    """Each sentence's length without its closing stop, if it has one."""
+    last = np.maximum(sentences.starts + sentences.lengths - 1, 0)
+    return sentences.lengths - (sentences.notes["mark"][last] & (sentences.lengths > 0))
+
+
 def _spans(lengths: np.ndarray, width: int, rng: np.random.Generator) -> np.ndarray:
-    """[rows, width] a run of words in each sentence that spares its last, and one more."""
-    sizes = 1 + (rng.random(len(lengths)) * np.maximum(0.7 * lengths - 1, 0)).astype(np.int64)
-    sizes = np.minimum(sizes, np.maximum(lengths - 2, 0))
-    starts = _starts(lengths - 1 - sizes, rng)[:, None]
+    """[rows, width] a run within each sentence's first `lengths` words, that spares one of them."""
+    sizes = 1 + (rng.random(len(lengths)) * np.maximum(0.7 * lengths - 0.3, 0)).astype(np.int64)
+    sizes = np.minimum(sizes, np.maximum(lengths - 1, 0))
+    starts = _starts(lengths - sizes, rng)[:, None]
     return (starts <= np.arange(width)) & (np.arange(width) < starts + sizes[:, None])
 
 
@@ -110,9 +116,9 @@ def _with_additions(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The `chosen` rows get a span of another sentence, for the decoder to leave out."""
     (rows, width), donors = places.shape, rng.permutation(len(places))
-    span = _spans(sources.lengths, width, rng)[donors] & (chosen & (donors != np.arange(rows)))[:, None]
+    span = _spans(bodies(sources), width, rng)[donors] & (chosen & (donors != np.arange(rows)))[:, None]
     span &= span.cumsum(1) <= _LONGEST_ADDITION
-    at = np.broadcast_to(_starts(sources.lengths - 1, rng)[:, None] - 0.5, span.shape)
+    at = np.broadcast_to(_starts(bodies(sources), rng)[:, None] - 0.5, span.shape)
     order = np.hstack([np.broadcast_to(np.arange(width), span.shape), at]).argsort(1, kind="stable")
 
     def merged(own: np.ndarray, added: np.ndarray) -> np.ndarray:

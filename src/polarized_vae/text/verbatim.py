@@ -14,7 +14,8 @@ from polarized_vae.text.words import join_words, looks_tokenized, spaces_before,
 class Verbatim(Vocabulary):
     """Its `Sequences` have these notes on each word:
 
-    `word`: as typed. `key`: equal for equal words, known or not. `space`: whether one stands before it.
+    `word`: as typed. `key`: equal for equal words, known or not. `mark`: whether it is punctuation.
+    `space`: whether one stands before it.
     """
 
     def encode(self, texts: Sequence[str]) -> Sequences:
@@ -33,6 +34,7 @@ class Verbatim(Vocabulary):
         notes = {
             "word": np.array(list(index), object)[at],
             "key": np.array([zlib.crc32(word.casefold().encode()) for word in index])[at],
+            "mark": np.array([not any(map(str.isalnum, word)) for word in index])[at],
             "space": np.bincount(spaced, minlength=len(at)) > 0,
         }
         return Sequences(np.array(list(map(self.id_of, index)))[at], bounds[:-1], np.diff(bounds), notes)
