@@ -65,6 +65,7 @@ class EncoderConfig(Section):
     kind: Literal["lstm", "bag", "subwords", "structure", "mlp", "conv"] = "lstm"
     embedding_size: Size = 100
     hidden_size: Size = 128
+    direct: bool = False  # its features are the posterior's mean, with no layer between
 
 
 class MultitaskConfig(Section):
@@ -105,6 +106,16 @@ class SubspaceConfig(Section):
     multitask: MultitaskConfig = MultitaskConfig()
     memory: MemoryConfig | None = None
     values: tuple[str, ...] | tuple[float, ...] = ()  # that it can be steered to; training fills them in
+
+    @model_validator(mode="after")
+    def _check_direct(self) -> Self:
+        encoder = self.encoder
+        if encoder.direct and (encoder.kind not in ("bag", "subwords") or encoder.embedding_size != self.size):
+            raise InputError(
+                "A direct encoder is of the kind 'bag' or 'subwords', with an embedding_size equal to the "
+                "subspace's size. Set them so, or set encoder.direct=false."
+            )
+        return self
 
     @property
     def polarized(self) -> bool:

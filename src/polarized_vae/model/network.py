@@ -22,7 +22,7 @@ class Subspace(nn.Module):
         super().__init__()
         self.config, self.encoder = config, encoder
         self.proximity = proximity_named(config.proximity)
-        self.mean = nn.Linear(encoder.output_size, config.size)
+        self.mean = nn.Identity() if config.encoder.direct else nn.Linear(encoder.output_size, config.size)
         self.log_variance = nn.Linear(encoder.output_size, config.size)
         nn.init.constant_(self.log_variance.bias, FIRST_LOG_VARIANCE)
         if config.values:

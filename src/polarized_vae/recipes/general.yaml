@@ -22,8 +22,12 @@ by_criterion:
   entailment: *content
   overlap: *content
   pairs: *content
-  score: *content
-  embedding: *content
+  score: &searched  # a narrow code would blur the words, and a dense layer learn the pairs by heart
+    <<: *content
+    size: 256
+    encoder: {kind: subwords, embedding_size: 256, direct: true}
+    kl_weight: 0.001
+  embedding: *searched
   length: *form
   tree:
     <<: *form

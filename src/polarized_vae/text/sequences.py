@@ -18,7 +18,7 @@ class Sequences:
     ids: np.ndarray  # [words] every sentence, end to end
     starts: np.ndarray  # [sentences]
     lengths: np.ndarray  # [sentences]
-    notes: dict[str, np.ndarray] = field(default_factory=dict)  # each [words]; only a `Lexicon` fills it
+    notes: dict[str, np.ndarray] = field(default_factory=dict)  # each [words], as the vocabulary says
 
     @classmethod
     def from_lists(cls, lists: Iterable[list[int]]) -> "Sequences":
