@@ -70,9 +70,12 @@ class ArrayDecoder(nn.Module):
         """Standardised arrays leave nothing to adapt to."""
 
     def forward(self, codes: Tensor, arrays: Stack, rng: np.random.Generator) -> Tensor:
-        """Negative log-likelihood under a unit Gaussian, less its constant, averaged over examples."""
+        """Negative log-likelihood under a unit Laplace distribution, less its constant, per example.
+
+        Where the codes leave something open, this gives its median, which is sharper than a Gaussian's mean.
+        """
         errors = self.write(codes) - arrays.tensor(codes.device)
-        return COUNTED_NUMBERS * errors.square().mean() / 2
+        return COUNTED_NUMBERS * errors.abs().mean()
 
     def write(self, codes: Tensor) -> Tensor:
         """[codes, *shape]. Doubling overshoots a side that was odd, so the grid is cropped."""

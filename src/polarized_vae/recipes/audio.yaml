@@ -13,7 +13,7 @@ by_criterion:
     temperature: 0.1
     weight: 10
     kl_weight: 0.1
-    from_positive: 0.9
+    from_positive: 0.5
 decoder: {kind: conv, embedding_size: 48, hidden_size: 256, dropout: 0}
 training:
   epochs: 20
