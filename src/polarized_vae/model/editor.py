@@ -20,7 +20,7 @@ from polarized_vae.text.words import split_words
 _BEAM, _RESHAPING_BEAM = 4, 8
 
 # What each score costs a candidate, chosen on Yelp dev.
-EDIT_COSTS = {"miss": 3.0, "surprise": 0.3, "words_changed": 1.0}
+EDIT_COSTS = {"miss": 12.0, "surprise": 1.2, "words_changed": 1.0}
 
 
 def ranked_edits(job: Rewriter, vocabulary: Vocabulary, count: int) -> list[list[Candidate]]:

@@ -26,6 +26,8 @@ by_criterion:
     <<: *content
     size: 256
     encoder: {kind: subwords, embedding_size: 256, direct: true}
+    weight: 30
+    temperature: 0.1
     kl_weight: 0.001
   embedding: *searched
   length: *form
