@@ -19,8 +19,9 @@ from polarized_vae.text.words import split_words
 
 _BEAM, _RESHAPING_BEAM = 4, 8
 
-# What each score costs a candidate, chosen on Yelp dev.
+# What each score costs a candidate, chosen on the dev data of Yelp and Dutch SICK.
 EDIT_COSTS = {"miss": 12.0, "surprise": 1.2, "words_changed": 1.0}
+_OF_FORM = 0.25  # of the cost of a miss: a length that is a word off is better than a broken sentence
 
 
 def ranked_edits(job: Rewriter, vocabulary: Vocabulary, count: int) -> list[list[Candidate]]:
@@ -50,7 +51,8 @@ def ranked_edits(job: Rewriter, vocabulary: Vocabulary, count: int) -> list[list
         if not subspace.config.memory and subspace.config.criterion != "none":
             miss = _misses(subspace, inference.posterior(network, name, read), codes[name][owners])
             scores[f"{name}_miss"] = miss
-            costs += EDIT_COSTS["miss"] * miss * objections.reach.get(name, np.ones(len(texts)))[owners]
+            felt = miss if subspace.config.labelled else _OF_FORM * np.log1p(miss.clip(0))
+            costs += EDIT_COSTS["miss"] * felt * objections.reach.get(name, np.ones(len(texts)))[owners]
 
     best: list[list[Candidate]] = [[] for _ in texts]
     for at in np.argsort(costs, kind="stable").tolist():
