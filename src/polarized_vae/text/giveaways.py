@@ -12,6 +12,7 @@ _MOST_FEATURES = 2**15
 _PRIOR_COUNT = 2.0
 _LEAST_EVIDENCE = 0.3  # nats
 _PAIR_EXCESS, _PAIR_DISCOUNT = 0.7, 0.6
+_USUAL_STRONGEST, _MOST_GAIN = 5.0, 1.7  # the evidence of the most telling word, given much data
 _NUMBER_BANDS = 3  # low, middle and high
 
 
@@ -60,9 +61,13 @@ class Giveaways(nn.Module):
         self.classes.copy_(torch.from_numpy(np.pad(best[kept], padding)))
 
     def against(self, sentences: Sequences, values: np.ndarray) -> np.ndarray:
-        """[sentences, words] each word's evidence that its sentence does not have its one of `values`."""
+        """[sentences, words] each word's evidence that its sentence does not have its one of `values`.
+
+        Little data can prove little of any word, so there the evidence is scaled up.
+        """
         evidence, classes = self._weigh(sentences)
-        return (evidence * (classes != self.class_of_value[values][:, None])).max(0)
+        gain = np.clip(_USUAL_STRONGEST / max(float(self.evidence.max()), _LEAST_EVIDENCE), 1, _MOST_GAIN)
+        return gain * (evidence * (classes != self.class_of_value[values][:, None])).max(0)
 
     def supporting(self, sentences: Sequences) -> np.ndarray:
         """[sentences, words] each word's evidence for the class that its sentence's strongest speaks for."""
