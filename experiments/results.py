@@ -11,9 +11,14 @@ _HERE = Path(__file__).parent
 
 
 def write_result(path: Path, result: dict[str, Any]) -> None:
-    rounded = json.loads(json.dumps(result), parse_float=lambda number: round(float(number), 4))
+    rounded = json.loads(json.dumps(result), parse_float=lambda number: _rounded(float(number)))
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(rounded, indent=1) + "\n")
+
+
+def _rounded(number: float) -> float:
+    """To four decimals, but a small learning rate keeps its digits."""
+    return round(number, 4 if abs(number) >= 0.001 else 8)
 
 
 def read_results(folder: Path) -> dict[str, dict[str, Any]]:

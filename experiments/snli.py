@@ -9,7 +9,7 @@ from polarized_vae.config import Config, TextConfig
 from polarized_vae.data import Corpus, corpus_from, sentences_from
 from polarized_vae.errors import InputError
 from polarized_vae.evaluation import TransferPairs, read_pairs
-from polarized_vae.text.words import split_words
+from polarized_vae.syntax.words import split_words
 from polarized_vae.training.dataset import Dataset, tokenized, with_relations
 
 PAIRS, PAIR_WORDS = 2000, range(3, 28)

@@ -2,7 +2,7 @@ import pytest
 
 from polarized_vae.config import Config, Decoding
 from polarized_vae.errors import InputError
-from polarized_vae.recipes import recipe_names, resolve_config
+from polarized_vae.recipes import DataProfile, recipe_names, resolve_config
 
 
 @pytest.mark.parametrize(
@@ -39,15 +39,41 @@ def test_settings_are_laid_over_a_file_and_the_file_over_its_recipe(tmp_path):
 
 
 def test_named_subspaces_replace_the_recipes_and_keep_settings_that_suit_them():
-    subspaces = resolve_config(subspaces=["shape=tree", "syntax=length", "rest=none"]).subspaces
+    subspaces = resolve_config("strong", subspaces=["shape=tree", "syntax=length", "rest=none"]).subspaces
     assert list(subspaces) == ["shape", "syntax", "rest"]
     assert subspaces["shape"] == resolve_config().subspaces["syntax"]
     assert subspaces["syntax"].mining.alike is None
 
 
 def test_the_memory_goes_to_the_first_subspace_of_meaning():
-    config = resolve_config(subspaces=["rest=none", "shape=length", "words=overlap", "sense=entailment"])
+    subspaces = ["rest=none", "shape=length", "words=overlap", "sense=entailment"]
+    config = resolve_config("strong", subspaces=subspaces)
     assert (config.copied, config.banked) == ("words", "shape")
+    assert resolve_config("general", subspaces=subspaces).copied == "words"
+
+
+@pytest.mark.parametrize(
+    ("subspaces", "data", "decoder"),
+    [
+        ([], DataProfile(), "lstm"),
+        (["a=overlap", "b=tree"], DataProfile(), "lstm"),
+        (["a=overlap", "b=tree"], DataProfile(english=False), "editor"),
+        ([], DataProfile(english=False), "editor"),
+        (["a=overlap", "b=label:stars"], DataProfile(), "editor"),
+        (["a=label:digit"], DataProfile("images"), "conv"),
+    ],
+)
+def test_the_recipe_follows_the_criteria_the_language_and_the_medium(subspaces, data, decoder):
+    assert resolve_config(subspaces=subspaces, data=data).decoder.kind == decoder
+
+
+def test_more_data_gets_a_larger_model_and_fewer_epochs_unless_the_user_says_otherwise():
+    sizes = [DataProfile(examples=count) for count in (2000, 20_000, 200_000)]
+    small, middle, large = (resolve_config("general", data=data) for data in sizes)
+    assert small.decoder.hidden_size < middle.decoder.hidden_size < large.decoder.hidden_size
+    assert small.training.epochs > middle.training.epochs > large.training.epochs
+    assert small.training.kl_anneal_steps < large.training.kl_anneal_steps
+    assert resolve_config("general", settings=["training.epochs=2"], data=sizes[0]).training.epochs == 2
 
 
 @pytest.mark.parametrize(
@@ -63,6 +89,9 @@ def test_the_memory_goes_to_the_first_subspace_of_meaning():
         ({"settings": ["training.seed=[1"]}, "not valid YAML"),
         ({"subspaces": ["text=length"]}, "cannot name a subspace"),
         ({"subspaces": ["a=length", "a=tree"]}, "twice"),
+        ({"subspaces": ["mood=label:mood"]}, "Add one, such as --subspace content=overlap"),
+        ({"recipe": "strong", "data": DataProfile(english=False)}, "Use the recipe 'general'"),
+        ({"settings": ["subspaces.syntax.encoder.direct=true"]}, "A direct encoder is of the kind"),
         ({"recipe": "papre"}, "Did you mean 'paper'"),
     ],
 )

@@ -6,7 +6,7 @@ from experiments.parser.corpora import gum_trees
 from experiments.snli import Snli
 from polarized_vae.config import Config
 from polarized_vae.data import Corpus, sentences_from
-from polarized_vae.text.words import join_words
+from polarized_vae.syntax.words import join_words
 from polarized_vae.training.dataset import Dataset, prepare
 
 CHALLENGES = Path(__file__).with_name("challenges")

@@ -110,7 +110,9 @@ class SubspaceConfig(Section):
     @model_validator(mode="after")
     def _check_direct(self) -> Self:
         encoder = self.encoder
-        if encoder.direct and (encoder.kind not in ("bag", "subwords") or encoder.embedding_size != self.size):
+        if encoder.direct and (
+            encoder.kind not in ("bag", "subwords") or encoder.embedding_size != self.size
+        ):
             raise InputError(
                 "A direct encoder is of the kind 'bag' or 'subwords', with an embedding_size equal to the "
                 "subspace's size. Set them so, or set encoder.direct=false."

@@ -7,7 +7,7 @@ from polarized_vae.data import grammar_corpus
 from polarized_vae.data.grammar import NOUNS, STRUCTURES, VERBS
 from polarized_vae.syntax.distance import tree_distance
 from polarized_vae.syntax.tree import read_tree
-from polarized_vae.text.words import split_words
+from polarized_vae.syntax.words import split_words
 
 VERB_OF = {form: verb.base for verb in VERBS for form in verb}
 

@@ -5,7 +5,7 @@ import torch
 
 from polarized_vae.cli import main
 from polarized_vae.config import Config
-from polarized_vae.evaluation import own_criteria
+from polarized_vae.evaluation.pipeline import own_criteria
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model.network import Network
 from polarized_vae.text.vocabulary import Vocabulary

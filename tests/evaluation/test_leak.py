@@ -7,7 +7,7 @@ from polarized_vae.config import MiningConfig
 from polarized_vae.data import Corpus, corpus_from
 from polarized_vae.evaluation import Unavailable, leak_matrix
 from polarized_vae.evaluation.probe import CodePairs, pair_auc
-from polarized_vae.text.words import split_words
+from polarized_vae.syntax.words import split_words
 
 
 def test_a_leak_of_length_shows_and_noise_scores_chance(stand_in, noise, sentences):

@@ -6,7 +6,7 @@ from polarized_vae import Decoding, InputError, PolarizedVAE
 from polarized_vae.model.hub import BUNDLED
 from polarized_vae.syntax.parser import Parser
 from polarized_vae.syntax.templates import fits, read_template
-from polarized_vae.text.words import split_words
+from polarized_vae.syntax.words import split_words
 
 TEXT = "A little girl is feeding the ducks in the park."
 PASSIVE, EXISTENTIAL = "The parcel was weighed by a clerk.", "There is a kettle boiling on the stove."

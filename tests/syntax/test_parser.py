@@ -11,7 +11,7 @@ from polarized_vae.syntax.folder import BUNDLED, DESCRIPTION, WEIGHTS
 from polarized_vae.syntax.parser import MAX_WORDS, Parser, parse_cached
 from polarized_vae.syntax.scoring import score_trees
 from polarized_vae.syntax.tree import read_tree
-from polarized_vae.text.words import split_words
+from polarized_vae.syntax.words import split_words
 
 SENTENCES = [
     "The baker's well-fed cat doesn't chase mice.",

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from polarized_vae.config import TextConfig
 from polarized_vae.errors import InputError
+from polarized_vae.syntax.words import join_words, split_words
 from polarized_vae.text.sequences import UNKNOWN
 from polarized_vae.text.vocabulary import Vocabulary
-from polarized_vae.text.words import join_words, split_words
 
 SENTENCES = [
     "The baker's oven isn't hot, is it?",

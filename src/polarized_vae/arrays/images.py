@@ -47,10 +47,10 @@ class ImageCodec(ArrayCodec[ImageLayout]):
 
         def survey(source: Opened, name: str) -> tuple[int, int, bool, bool]:
             image = open_image(source)
-            return *image.size, *_uses(np.atleast_3d(image))
+            return *image.size, *_uses(np.asarray(image))
 
         found = np.array([row for _, row in read_each(examples, survey)])
-        size, (colour, alpha) = np.median(found[:, :2], axis=0), found[:, 2:].any(0).tolist()
+        size, (colour, alpha) = np.median(found[:, :2], axis=0), map(bool, found[:, 2:].max(0))
         width, height = (size * min(1, config.images.max_side / size.max())).round().clip(1).tolist()
         mode = ("RGB" if colour else "L") + "A" * alpha
         return ImageLayout.parse({"width": width, "height": height, "mode": mode})
@@ -70,7 +70,7 @@ class ImageCodec(ArrayCodec[ImageLayout]):
                 f"{image.width}×{image.height}. The training data and images.max_side set that size.",
             )
             image = image.resize(size, Image.Resampling.LANCZOS, reducing_gap=3)
-        colour, alpha = _uses(np.atleast_3d(image))
+        colour, alpha = _uses(np.asarray(image))
         if colour and "RGB" not in mode:
             self._say_once("colour", f"This model knows no colour, so images such as {name} are made grey.")
         if alpha and "A" not in mode:
@@ -95,7 +95,8 @@ class ImageCodec(ArrayCodec[ImageLayout]):
 
 
 def _uses(pixels: np.ndarray) -> tuple[bool, bool]:
-    """Whether any of [height, width, channels] is coloured, and whether any is transparent."""
+    """Whether any of an image's pixels is coloured, and whether any is transparent."""
+    pixels = np.atleast_3d(pixels)
     channels = pixels.shape[2]
     colour = channels > 2 and any((pixels[..., 0] != pixels[..., other]).any() for other in (1, 2))
     return bool(colour), channels % 2 == 0 and bool(pixels[..., -1].min() < 255)

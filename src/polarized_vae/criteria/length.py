@@ -2,7 +2,7 @@
 
 from polarized_vae.criteria.numeric import NumericCriterion
 from polarized_vae.criteria.words import words_of
-from polarized_vae.text.words import WORD_PATTERN
+from polarized_vae.syntax.words import WORD_PATTERN
 
 
 class Length(NumericCriterion):

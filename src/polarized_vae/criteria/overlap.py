@@ -16,7 +16,7 @@ from polarized_vae.criteria.shortlist import Shortlist, min_hash_order
 from polarized_vae.criteria.thresholds import ThresholdCriterion, quantile
 from polarized_vae.criteria.words import word_ids
 from polarized_vae.progress import progress
-from polarized_vae.text.words import WORD_PATTERN
+from polarized_vae.syntax.words import WORD_PATTERN
 
 _ALIKE, _UNLIKE = 20, 10
 _PROBES = 128

@@ -9,7 +9,7 @@ import regex
 
 from polarized_vae.criteria.index_lists import IndexLists
 from polarized_vae.progress import progress
-from polarized_vae.text.words import split_words
+from polarized_vae.syntax.words import split_words
 
 _CHUNK = 4096
 _MARKS = regex.compile(r"\p{P}+")

@@ -6,7 +6,7 @@ from polarized_vae.evaluation.latents import reconstruction_bleu, score_latents
 from polarized_vae.evaluation.leak import leak_matrix
 from polarized_vae.evaluation.model_scores import score_model
 from polarized_vae.evaluation.pairs import TransferPairs, read_pairs
-from polarized_vae.evaluation.pipeline import evaluate, own_criteria
+from polarized_vae.evaluation.pipeline import evaluate
 from polarized_vae.evaluation.scorable import Scorable
 from polarized_vae.evaluation.transfer import score_transfer
 from polarized_vae.evaluation.unavailable import Unavailable
@@ -18,7 +18,6 @@ __all__ = [
     "evaluate",
     "forward_perplexity",
     "leak_matrix",
-    "own_criteria",
     "read_pairs",
     "reconstruction_bleu",
     "score_guards",

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from polarized_vae.text.words import split_words
+from polarized_vae.syntax.words import split_words
 
 _FUNCTION_WORDS = ENGLISH_STOP_WORDS | {"'s", "'re", "'ve", "'ll", "'d", "'m", "n't"}
 

@@ -13,7 +13,7 @@ from polarized_vae.cache import cache_folder, fingerprint
 from polarized_vae.errors import InputError
 from polarized_vae.evaluation.alignment import require_aligned
 from polarized_vae.evaluation.unavailable import Unavailable, import_extra
-from polarized_vae.text.words import WORD_PATTERN, split_words
+from polarized_vae.syntax.words import WORD_PATTERN, split_words
 
 # Small corpora lack the counts that Kneser-Ney discounts are estimated from; lmplz sorts on disk past -S.
 _LMPLZ_OPTIONS = ["--order", "5", "--discount_fallback", "-S", "400M"]

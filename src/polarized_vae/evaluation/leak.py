@@ -15,8 +15,8 @@ from polarized_vae.evaluation.probe import CodePairs, linear_r2, pair_auc
 from polarized_vae.evaluation.readout import grade_correlations, read_out_values
 from polarized_vae.evaluation.scorable import Scorable, inputs_of, posterior_means
 from polarized_vae.evaluation.unavailable import Unavailable, leaving_out
+from polarized_vae.syntax.words import split_words
 from polarized_vae.text.language import is_english
-from polarized_vae.text.words import split_words
 
 _DRAWS_PER_ANCHOR = 3
 _FEWEST_ANCHORS = 20  # in each half; an AUC on fewer is noise

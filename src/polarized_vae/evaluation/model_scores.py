@@ -15,7 +15,7 @@ from polarized_vae.evaluation.leak import leak_matrix
 from polarized_vae.evaluation.scorable import Scorable
 from polarized_vae.evaluation.unavailable import Unavailable, leaving_out
 from polarized_vae.model import PolarizedVAE
-from polarized_vae.text.words import too_long
+from polarized_vae.syntax.words import too_long
 
 logger = logging.getLogger(__name__)
 

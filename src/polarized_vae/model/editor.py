@@ -14,8 +14,8 @@ from polarized_vae.model.ranking import Candidate
 from polarized_vae.model.rewriter import Rewriter
 from polarized_vae.model.steering import value_distances
 from polarized_vae.proximity import Gaussian
+from polarized_vae.syntax.words import split_words
 from polarized_vae.text.vocabulary import Vocabulary
-from polarized_vae.text.words import split_words
 
 _BEAM, _RESHAPING_BEAM = 4, 8
 

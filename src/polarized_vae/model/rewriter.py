@@ -23,11 +23,11 @@ from polarized_vae.syntax.notes import ARTICLES
 from polarized_vae.syntax.rearranging import rearranged
 from polarized_vae.syntax.templates import fits, read_template
 from polarized_vae.syntax.tree import Tree
+from polarized_vae.syntax.words import split_words
 from polarized_vae.text.copy_decoder import CopyDecoder
 from polarized_vae.text.lexicon import bundled_parser
 from polarized_vae.text.outlines import outlines
 from polarized_vae.text.sequences import Sequences
-from polarized_vae.text.words import split_words
 
 _BEAM, _PARAPHRASE_BEAM, _EXEMPLAR_BEAM, _WIDEST_BEAM = 2, 4, 8, 64
 _STRUCTURES = 24  # tried for a paraphrase

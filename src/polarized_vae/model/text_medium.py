@@ -14,6 +14,7 @@ from polarized_vae.errors import ExampleError, require_unicode
 from polarized_vae.model.edits import Objections
 from polarized_vae.model.medium import Examples, Medium
 from polarized_vae.model.writer import Writer
+from polarized_vae.syntax.words import too_long
 from polarized_vae.text.copy_decoder import CopyDecoder
 from polarized_vae.text.decoder import LSTMDecoder
 from polarized_vae.text.edit_decoder import EditDecoder
@@ -22,7 +23,6 @@ from polarized_vae.text.lexicon import Lexicon
 from polarized_vae.text.sequences import Sequences
 from polarized_vae.text.verbatim import Verbatim
 from polarized_vae.text.vocabulary import Vocabulary
-from polarized_vae.text.words import too_long
 
 if TYPE_CHECKING:
     from polarized_vae.model.network import Network

@@ -19,7 +19,7 @@ from polarized_vae.syntax.folder import BUNDLED, Description, claim_folder, read
 from polarized_vae.syntax.network import SpanNetwork
 from polarized_vae.syntax.spans import Bracketing
 from polarized_vae.syntax.tree import Tree
-from polarized_vae.text.words import WORD_PATTERN, split_words, too_long
+from polarized_vae.syntax.words import WORD_PATTERN, split_words, too_long
 
 MAX_WORDS = 250
 _CHUNK = 8192  # sentences sorted, held and cached at a time

@@ -2,7 +2,7 @@
 
 from polarized_vae.syntax.spans import Bracketing, Chain, Span
 from polarized_vae.syntax.tree import Tree
-from polarized_vae.text.words import split_words
+from polarized_vae.syntax.words import split_words
 
 _AS_TYPED = {"``": '"', "''": '"', "`": "'", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from polarized_vae.syntax.words import join_words, looks_tokenized, spaces_before, split_words
 from polarized_vae.text.sequences import Sequences
 from polarized_vae.text.vocabulary import Vocabulary
-from polarized_vae.text.words import join_words, looks_tokenized, spaces_before, split_words
 
 
 class Verbatim(Vocabulary):

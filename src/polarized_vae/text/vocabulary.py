@@ -11,8 +11,8 @@ from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 
 from polarized_vae.config import TextConfig
 from polarized_vae.errors import InputError
+from polarized_vae.syntax.words import WORD_PATTERN, join_words, looks_tokenized, spaces_before, split_words
 from polarized_vae.text.sequences import BOUNDARY, UNKNOWN, Sequences
-from polarized_vae.text.words import WORD_PATTERN, join_words, looks_tokenized, spaces_before, split_words
 
 _TOKENIZER, _CASING = "tokenizer.json", "casing.json"
 _SPECIAL = {"<unk>": UNKNOWN, "</s>": BOUNDARY}

@@ -31,9 +31,8 @@ class Monitor:
             f"  {name:<{width}}  {self._line(name, scores)}" for name, scores in metrics["subspaces"].items()
         ]
         taken = self._model.subspaces[-1]
-        outputs = self._model.transfer(
-            self._texts, decoding=Decoding(seed=0, rank=False), **{taken: self._exemplars}
-        )
+        swap: dict[str, Any] = {taken: self._exemplars}
+        outputs = self._model.transfer(self._texts, decoding=Decoding(seed=0, rank=False), **swap)
         for shown in zip(self._texts, self._exemplars, outputs, strict=True):
             lines += [
                 f"    {role:>{width}}: {text}"

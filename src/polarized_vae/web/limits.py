@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from polarized_vae.errors import InputError
 from polarized_vae.model.steering import MAX_STRENGTH
-from polarized_vae.text.words import split_words
+from polarized_vae.syntax.words import split_words
 from polarized_vae.web.guards import MAX_BODY
 
 MAX_BATCH = 256

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 from rapidfuzz.distance import LCSseq
 
-from polarized_vae.text.words import split_words
+from polarized_vae.syntax.words import split_words
 
 # "recast" is grammar that came or went, or a word in another form. None is spacing or punctuation.
 Mark = Literal["kept", "recast", "dropped", "added"] | None

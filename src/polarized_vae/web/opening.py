@@ -6,7 +6,7 @@ from statistics import median_low
 import numpy as np
 
 from polarized_vae.model import PolarizedVAE
-from polarized_vae.text.words import split_words
+from polarized_vae.syntax.words import split_words
 from polarized_vae.web.answers import Opening
 from polarized_vae.web.gallery import Gallery
 
