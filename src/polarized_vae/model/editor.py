@@ -20,7 +20,7 @@ from polarized_vae.text.vocabulary import Vocabulary
 _BEAM, _RESHAPING_BEAM = 4, 8
 
 # What each score costs a candidate, chosen on the dev data of Yelp and Dutch SICK.
-EDIT_COSTS = {"miss": 12.0, "surprise": 1.2, "words_changed": 1.0}
+EDIT_COSTS = {"miss": 12.0, "surprise": 1.2, "words_changed": 1.0, "evidence_left": 3.0}
 _OF_FORM = 0.25  # of the cost of a miss: a length that is a word off is better than a broken sentence
 
 
@@ -44,8 +44,10 @@ def ranked_edits(job: Rewriter, vocabulary: Vocabulary, count: int) -> list[list
     scores = {
         "surprise": np.array(list(surprises.values())),
         "words_changed": np.array(list(map(Levenshtein.distance, map(before.__getitem__, owners), after))),
+        "evidence_left": objections.left_in(read, owners, network),
     }
     costs = EDIT_COSTS["surprise"] * scores["surprise"]
+    costs += EDIT_COSTS["evidence_left"] * scores["evidence_left"]
     costs += EDIT_COSTS["words_changed"] * job.meaning_weight * scores["words_changed"]
     for name, subspace in network.by_name.items():
         if not subspace.config.memory and subspace.config.criterion != "none":

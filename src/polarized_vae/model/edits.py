@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # Evidence in nats, chosen on Yelp dev: always hidden, hidden when there is one try, and hidden in some tries.
 _GIVEAWAY, _LIKELY, _POSSIBLE = 2.5, 1.2, 0.4
+_TOLERATED = 1.0  # in an output; below it are words such as "when", that only lean one way
 _MOST_OPTIONAL = 4  # words
 _REACHES = (0.25, 3.0)
 _MOVED = 1e-3  # a code differs this little from itself in another batch
@@ -44,12 +45,13 @@ class Objections(NamedTuple):
     sources: Sequences
     evidence: np.ndarray  # [sources, longest] against the wanted values, greater the harder a code pushes
     reach: dict[str, np.ndarray]  # by subspace: 1 at the prototype, more beyond it, less short of it
+    wanted: dict[str, np.ndarray]  # by subspace: the number of the value asked for, or -1 to keep the own
 
     @classmethod
     @torch.no_grad()
     def to(cls, codes: Tensor, sources: Sequences, network: "Network") -> Self:
         """Only a subspace whose code is not the source's own objects to anything."""
-        evidence, reaches = np.zeros(sources.places()[0].shape), {}
+        evidence, reaches, asked = np.zeros(sources.places()[0].shape), {}, {}
         filled = np.flatnonzero(sources.lengths)
         sizes = [subspace.config.size for subspace in network.by_name.values()]
         for (name, subspace), code in zip(network.by_name.items(), codes.split(sizes, 1), strict=True):
@@ -59,13 +61,22 @@ class Objections(NamedTuple):
             wanted = value_distances(subspace, own._replace(mean=code[filled])).argmin(1)
             prototypes = subspace.prototypes[0].cpu()[wanted]
             reach = (code[filled] * prototypes).sum(1) / prototypes.square().sum(1).clamp(min=1e-9)
-            reaches[name] = np.ones(len(sources))
+            reaches[name], asked[name] = np.ones(len(sources)), np.full(len(sources), -1)
             moved = ((code[filled] - own.mean).abs().amax(1) > _MOVED).numpy()
             reaches[name][filled[moved]] = reach.clamp(*_REACHES).numpy()[moved]
+            asked[name][filled[moved]] = wanted.numpy()[moved]
             against = network.decoder.giveaways[name].against(sources.select(filled), wanted.numpy())
             against *= (moved * np.sqrt(reaches[name][filled]))[:, None]
             evidence[filled] = np.maximum(evidence[filled], against)
-        return cls(sources, evidence, reaches)
+        return cls(sources, evidence, reaches, asked)
+
+    def left_in(self, outputs: Sequences, owners: np.ndarray, network: "Network") -> np.ndarray:
+        """[outputs] the evidence against the wanted values that each still holds."""
+        left = np.zeros(len(outputs))
+        for name, wanted in self.wanted.items():
+            against = network.decoder.giveaways[name].against(outputs, wanted[owners])
+            left += (against - _TOLERATED).clip(0).sum(1) * (wanted[owners] >= 0)
+        return left
 
     def likeliest(self) -> Edits:
         strongest = (self.evidence == self.evidence.max(1, keepdims=True)) & (self.evidence >= _POSSIBLE)

@@ -10,6 +10,7 @@ from polarized_vae.training.dataset import Split
 logger = logging.getLogger(__name__)
 
 COLLAPSED_KL = 0.2  # nats
+_FEWEST_TO_VARY = 20  # fewer dev examples may well all have one label
 _SHOWN_PAIRS = 2
 
 
@@ -17,6 +18,7 @@ class Monitor:
     def __init__(self, model: PolarizedVAE, dev: Split) -> None:
         self._model = model
         self._warned: set[str] = set()
+        self._too_few_to_vary = len(dev.corpus) < _FEWEST_TO_VARY
         shown = model._medium.shown(dev.corpus, dev.inputs, 2 * _SHOWN_PAIRS)
         self._texts, self._exemplars = shown[::2], shown[1::2]
 
@@ -55,7 +57,8 @@ class Monitor:
         return line
 
     def _warn_of_collapse(self, name: str, scores: dict[str, float]) -> None:
-        if name in self._warned or (scores["kl"] >= COLLAPSED_KL and scores["active_units"]):
+        varies = scores["active_units"] or self._too_few_to_vary
+        if name in self._warned or (scores["kl"] >= COLLAPSED_KL and varies):
             return
         self._warned.add(name)
         logger.warning(

@@ -23,7 +23,7 @@ function subspaceControl(subspace, onchange) {
   const texts = {
     label: `Exemplar for ${name}`,
     heading: [subspaceName(subspace), html("span", { class: "muted" }, " as in")],
-    placeholder: ofText ? "An exemplar. Blank keeps its own." : "A position. Blank keeps its own.",
+    placeholder: ofText ? "An exemplar. Blank keeps its own." : "A position, or blank",
   };
   const value = subspace.values.length > 0 && valueField(subspace, (chosen) => {
     exemplar.clear();
