@@ -1,3 +1,4 @@
+import json
 import re
 import shlex
 from pathlib import Path
@@ -6,7 +7,8 @@ import pytest
 
 from polarized_vae.cli import main
 
-README = (Path(__file__).parents[1] / "README.md").read_text(encoding="utf-8")
+ROOT = Path(__file__).parents[1]
+README = (ROOT / "README.md").read_text(encoding="utf-8")
 SHOWN = re.findall(r"^\$ pvae (.*)\n((?:[^`\n].*\n)+)", README, re.MULTILINE)
 
 
@@ -19,3 +21,41 @@ def test_a_command_prints_what_the_readme_shows(command, output, capsys):
     with pytest.raises(SystemExit):
         main(shlex.split(command))
     assert capsys.readouterr().out.replace("\t", "\n") == output  # a terminal gets a line for each candidate
+
+
+def test_the_python_example_gives_what_its_comments_show():
+    (block,) = re.findall(r"```python\n(.*?)```", README, re.DOTALL)
+    steps, names = re.findall(r"(?s)(.*?)([^\n]+)\n# ([^\n]+)\n", block), {}
+    assert len(steps) == block.count("\n# ") > 0
+    for before, expression, shown in steps:
+        exec(before, names)
+        assert repr(eval(expression, names)) == shown
+
+
+def test_the_commands_for_your_own_data_run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    rows = (ROOT / "tests/fixtures/models/reviews.csv").read_text()
+    Path("reviews.csv").write_text(rows.replace("mood", "sentiment").replace("glad", "positive"))
+    training, transfer = re.findall(r"^pvae (.*)", README, re.MULTILINE)
+    for command in (f"{training} --max-steps 30", transfer):
+        with pytest.raises(SystemExit, match="0"):
+            main(shlex.split(command))
+    assert len(capsys.readouterr().out.splitlines()) == 1
+
+
+def test_the_yelp_figure_and_output_are_the_recorded_ones():
+    run = json.loads((ROOT / "experiments/yelp/results/two-default.json").read_text())
+    assert f"| {run['test']['default']['mean']:.1f} |" in README
+    assert f"# trained on Yelp: {run['examples'][0]['output']}\n" in README
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda own: own.name
+)
+def test_every_link_leads_to_a_file_and_a_heading(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", own.lower()).replace(" ", "-") for own in headings]
