@@ -8,12 +8,13 @@ import time
 from pathlib import Path
 
 DEEP = 100_000
+TREES = "--subspace content=overlap --subspace shape=tree --out run"
 CASES = {
     "a 100 MB line, to train on": "train line.txt --out run",
     "a 100 MB line, to paraphrase": "paraphrase --input line.txt",
     "a tree 100,000 deep, in a treebank": "parse --train deep.trees --out parser",
-    "a tree 100,000 deep, in a `tree` column": "train deep.tsv --subspace shape=tree --out run",
-    "a tree 20,000 deep, which fits in a cell": "train cell.tsv --subspace shape=tree --out run",
+    "a tree 100,000 deep, in a `tree` column": f"train deep.tsv {TREES}",
+    "a tree 20,000 deep, which fits in a cell": f"train cell.tsv {TREES}",
     "a template 60,000 deep, as much as an argument holds": "paraphrase Hello --template " + "(S" * 60_000,
     "a billion units": "train texts.txt --config billion.yaml --out run",
     "YAML that unfolds to a billion values": "train texts.txt --config aliases.yaml --out run",
