@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
@@ -25,6 +26,19 @@ def progress(description: str, total: float | None) -> Iterator[Callable[[float]
     ) as bar:
         task = bar.add_task(description, total=total)
         yield lambda amount: bar.advance(task, amount)
+
+
+@contextmanager
+def without_bars(transformers: Any) -> Iterator[None]:
+    """Keeps that library's own bars off standard error."""
+    settings = transformers.utils.logging
+    had_bars = settings.is_progress_bar_enabled()
+    settings.disable_progress_bar()
+    try:
+        yield
+    finally:
+        if had_bars:
+            settings.enable_progress_bar()
 
 
 class _ConsoleHandler(logging.Handler):

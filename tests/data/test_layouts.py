@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from polarized_vae.data import corpus_from
+from polarized_vae.data import corpus_from, read_rows
+from polarized_vae.errors import InputError
 
 TEXTS = [
     "The soup was cold",
@@ -94,3 +95,15 @@ def test_standard_input_is_known_by_its_content(monkeypatch, form):
 def test_sentences_that_resemble_a_table_stay_whole(tmp_path, lines):
     (tmp_path / "a.txt").write_text("\n".join(lines))
     assert corpus_from(tmp_path / "a.txt").examples == lines
+
+
+def test_a_last_row_of_totals_is_pointed_out(tmp_path, caplog):
+    (tmp_path / "a.csv").write_text(table(",", ["text", *TEXTS, "Total"], ["stars", *"1234", "10"]))
+    assert corpus_from(tmp_path / "a.csv").examples[-1] == "Total"
+    assert "line 6 looks like a row of totals" in caplog.text
+
+
+def test_a_table_of_only_values_to_steer_to_lacks_its_text(tmp_path):
+    (tmp_path / "a.csv").write_text(table(",", ["to:mood", *MOODS]))
+    with pytest.raises(InputError, match="has no column 'text'"):
+        list(read_rows(tmp_path / "a.csv", ["text"], optional=["to:mood"]))

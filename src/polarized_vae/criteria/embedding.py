@@ -10,7 +10,7 @@ from polarized_vae.cache import Arrays, cached, fingerprint
 from polarized_vae.criteria.cosines import CosineCriterion
 from polarized_vae.errors import InputError
 from polarized_vae.extras import needing
-from polarized_vae.progress import progress
+from polarized_vae.progress import progress, without_bars
 
 _CHUNK = 1024
 _HARMLESS_FILES = ["*.json", "*.txt", "*.model", "model*.safetensors", "*/model.safetensors"]
@@ -48,12 +48,7 @@ def load_model(name: str) -> Any:
     from huggingface_hub import snapshot_download
 
     with needing("eval"):
-        library, settings = (
-            import_module("sentence_transformers"),
-            import_module("transformers").utils.logging,
-        )
-    had_bars = settings.is_progress_bar_enabled()
-    settings.disable_progress_bar()
+        library, transformers = import_module("sentence_transformers"), import_module("transformers")
     try:
         folder = Path(name).expanduser()
         if not folder.is_dir():
@@ -63,13 +58,11 @@ def load_model(name: str) -> Any:
             if not pickle.with_name("model.safetensors").exists():
                 raise ValueError(f"{pickle.relative_to(folder)} is a pickle")
         options = {"trust_remote_code": False, "model_kwargs": {"use_safetensors": True}}
-        return library.SentenceTransformer(str(folder), **options)
+        with without_bars(transformers):
+            return library.SentenceTransformer(str(folder), **options)
     except (OSError, ValueError) as error:
         cause = str(error).partition("\n")[0].rstrip(".")
         raise InputError(
             f"Cannot load the embedding model '{name}': {cause}. Give a folder, or a full Hub id such as "
             "sentence-transformers/all-MiniLM-L6-v2, with safetensors weights and no code of its own."
         ) from None
-    finally:
-        if had_bars:
-            settings.enable_progress_bar()

@@ -103,7 +103,7 @@ def _only_plausible(table: Table, taken: Collection[str]) -> str:
     prose = [name for name in worded if is_prose(sample[name])]
     files = [name for name in worded if all(map(medium_of, filter(None, sample[name])))]
     named = [name for name in prose or worded if is_text_name(name)]
-    if not any(map(any, sample.values())):
+    if (sample or not table.columns) and not any(map(any, sample.values())):
         raise empty_file(table.name)
     phrases = [name for name in worded if len(table.columns) == 1 or is_prose(sample[name], words=1)]
     plausible = named or prose or files or phrases

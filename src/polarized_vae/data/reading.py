@@ -15,6 +15,7 @@ logger = logging.getLogger(__name__)
 
 _LABEL_COLUMNS = ("gold_label", "entailment_label", "label")
 _NO_LABEL = ("-", "")  # SNLI writes "-" where its annotators had no majority
+_TOTALS = ("total", "totals", "grand total", "sum", "average")
 
 
 class Reading:
@@ -78,7 +79,7 @@ class Reading:
 
 
 def _rows_with_examples(table: Table, columns: tuple[str, ...]) -> Iterator[tuple[Row, list[str]]]:
-    found, incomplete, first_incomplete = False, 0, 0
+    last, incomplete, first_incomplete = None, 0, 0
     for row in table.rows:
         if fault := fault_of(row, columns):
             raise table.broken(row.line, fault)
@@ -87,10 +88,13 @@ def _rows_with_examples(table: Table, columns: tuple[str, ...]) -> Iterator[tupl
             incomplete += 1
             first_incomplete = first_incomplete or row.line
         if any(examples):
-            found = True
+            last = row
             yield row, examples
-    if not found:
+    if last is None:
         raise empty_file(f"Column '{columns[0]}' of {table.name}" if incomplete else table.name)
+    if len(table.columns) > 1 and last.values.get(columns[0], "").lower().rstrip(":") in _TOTALS:
+        message = "%s: %s %d looks like a row of totals, and is read as an example. If it is one, delete it."
+        logger.warning(message, table.name, table.unit, last.line)
     if incomplete:
         message = "%s: skipped the blank text in %d of its rows, first on %s %d."
         logger.warning(message, table.name, incomplete, table.unit, first_incomplete)

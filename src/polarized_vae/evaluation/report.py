@@ -5,12 +5,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from polarized_vae.errors import InputError
 from polarized_vae.evaluation.examples import Example
 from polarized_vae.evaluation.plots import Plot
 from polarized_vae.evaluation.tables import result_tables
+from polarized_vae.reports import render_report
 
 REPORT_FILE = "report.html"
 
@@ -29,14 +28,8 @@ def write_report(
     unpicked: list[Example],
     worst: list[Example],
 ) -> None:
-    templates = Environment(
-        loader=PackageLoader(__package__, "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = templates.get_template("report.html.jinja").render(
+    page = render_report(
+        __package__,
         subject=subject,
         results=results,
         tables=result_tables(results),

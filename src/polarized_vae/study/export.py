@@ -6,9 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from polarized_vae.errors import InputError
+from polarized_vae.reports import render_report
 from polarized_vae.study import wording
 from polarized_vae.study.store import Study
 
@@ -19,14 +18,7 @@ _SQLITE_HEADER = b"SQLite format 3\0"
 
 
 def write_html(report: Mapping[str, Any], title: str, path: Path) -> None:
-    templates = Environment(
-        loader=PackageLoader(__package__, "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = templates.get_template("report.html.jinja").render(report=report, title=title, wording=wording)
+    page = render_report(__package__, report=report, title=title, wording=wording)
     _write(path, page.encode(errors="replace"))  # a file's name, the title, need not be Unicode
 
 
