@@ -67,6 +67,11 @@ def test_the_recipe_follows_the_criteria_the_language_and_the_medium(subspaces, 
     assert resolve_config(subspaces=subspaces, data=data).decoder.kind == decoder
 
 
+def test_a_direct_encoder_is_as_wide_as_its_subspace():
+    config = resolve_config(subspaces=["a=score:grade"], settings=["subspaces.a.size=24"])
+    assert config.subspaces["a"].encoder.embedding_size == 24
+
+
 def test_more_data_gets_a_larger_model_and_fewer_epochs_unless_the_user_says_otherwise():
     sizes = [DataProfile(examples=count) for count in (2000, 20_000, 200_000)]
     small, middle, large = (resolve_config("general", data=data) for data in sizes)

@@ -4,7 +4,15 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from polarized_vae.errors import InputError, unknown_choice
 
@@ -65,7 +73,7 @@ class EncoderConfig(Section):
     kind: Literal["lstm", "bag", "subwords", "structure", "mlp", "conv"] = "lstm"
     embedding_size: Size = 100
     hidden_size: Size = 128
-    direct: bool = False  # its features are the posterior's mean, with no layer between
+    direct: bool = False  # its features are the posterior's mean, so embedding_size follows the size
 
 
 class MultitaskConfig(Section):
@@ -107,17 +115,14 @@ class SubspaceConfig(Section):
     memory: MemoryConfig | None = None
     values: tuple[str, ...] | tuple[float, ...] = ()  # that it can be steered to; training fills them in
 
-    @model_validator(mode="after")
-    def _check_direct(self) -> Self:
-        encoder = self.encoder
-        if encoder.direct and (
-            encoder.kind not in ("bag", "subwords") or encoder.embedding_size != self.size
-        ):
-            raise InputError(
-                "A direct encoder is of the kind 'bag' or 'subwords', with an embedding_size equal to the "
-                "subspace's size. Set them so, or set encoder.direct=false."
-            )
-        return self
+    @field_validator("encoder")
+    @classmethod
+    def _size_direct(cls, encoder: EncoderConfig, info: ValidationInfo) -> EncoderConfig:
+        if not encoder.direct or "size" not in info.data:
+            return encoder
+        if encoder.kind not in ("bag", "subwords"):
+            raise InputError("A direct encoder is of the kind 'bag' or 'subwords'. Set encoder.direct=false.")
+        return encoder.model_copy(update={"embedding_size": info.data["size"]})
 
     @property
     def polarized(self) -> bool:

@@ -144,7 +144,7 @@ def test_a_model_that_does_not_copy_gives_candidates_too(pvae, model, small_gram
         ("transfer --model m --input plain.txt", "There is no exemplar"),
         ("transfer --model m Hello --take sintax=Hi", "Did you mean 'syntax'"),
         ("transfer --model m Hello --take Hi", "SUBSPACE=EXAMPLE"),
-        ("transfer --model m --input long.tsv", "Line 3 has more than the 100 words"),
+        ("transfer --model m --take syntax=Hi " + "la," * 51, "more than the 100 words"),
         ("transfer --model m --input long.tsv --take syntax=Hi", "Keep one"),
         ("transfer Hello --take syntax=Hi -n 51", "1 to 50"),
         ("transfer Hello --take syntax=Hi -n 2 --beam 3", "Drop the beam"),

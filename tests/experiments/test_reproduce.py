@@ -70,6 +70,7 @@ def test_rows_are_made_from_the_official_files_alone_and_never_twice(small_gramm
         "score_guards",
         lambda *columns: measure_guards(*columns, pretrained=False).summary() | {"left_out": {}},
     )
+    monkeypatch.setattr(model_scores, "require_kenlm", lambda: None)
     monkeypatch.setattr(model_scores, "forward_perplexity", lambda *_: {"samples": 1.0})
     monkeypatch.setattr(model_scores, "leak_matrix", lambda *_: {"auc": {}, "length_r2": {}, "left_out": {}})
     places = [f"--{place}={tmp_path / place}" for place in ("runs", "results", "page")]

@@ -96,4 +96,4 @@ def test_torchrun_trains_from_the_command_line(small_grammar, tmp_path):
     )
     assert result.returncode == 0, result.stderr
     assert result.stderr.count("Step 2 of 2") == 1
-    assert json.loads((tmp_path / "run/metrics.jsonl").read_text())["epoch"] == 1  # 4 batches of 128 at most
+    assert json.loads((tmp_path / "run/metrics.jsonl").read_text())["epoch"] == 0.25  # 4 batches of 32

@@ -25,7 +25,7 @@ by_criterion:
   score: &searched  # a narrow code would blur the words, and a dense layer learn the pairs by heart
     <<: *content
     size: 256
-    encoder: {kind: subwords, embedding_size: 256, direct: true}
+    encoder: {kind: subwords, direct: true}
     weight: 30
     temperature: 0.1
     kl_weight: 0.001
