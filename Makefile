@@ -15,7 +15,7 @@ unexport PYTHONDONTWRITEBYTECODE
 install: $(VENV)/installed
 
 # pip installs torch first, and alone: otherwise another package chooses a build of it. uv is quicker at the
-# rest, and compiles kenlm meanwhile.
+# rest.
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --no-compile --no-deps $(TORCH) uv

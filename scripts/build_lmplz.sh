@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds KenLM's lmplz, which the kenlm wheel leaves out, from the same source package into VENV/bin.
+# Builds KenLM's programs lmplz and query into VENV/bin. Its Python module lacks the first, and does not
+# compile on Python 3.13.
 set -euo pipefail
 
 KENLM_VERSION=0.3.0
@@ -12,7 +13,7 @@ fail() {
 
 [[ $# -eq 1 && -x $1/bin/python ]] || fail "Usage: $0 VENV, where VENV is a Python virtual environment."
 venv=$1
-if [[ -x $venv/bin/lmplz ]]; then
+if [[ -x $venv/bin/lmplz && -x $venv/bin/query ]]; then
     echo "$venv/bin/lmplz is already built."
     exit 0
 fi
@@ -45,6 +46,6 @@ tar -xzf "$work"/kenlm-*.tar.gz -C "$work"
 # cmake 4 refuses KenLM's old cmake_minimum_required without the policy setting.
 cmake -S "$work/kenlm-$KENLM_VERSION" -B "$work/build" -DCMAKE_BUILD_TYPE=Release \
     -DCMAKE_POLICY_VERSION_MINIMUM=3.5 -Wno-dev --no-warn-unused-cli >/dev/null
-cmake --build "$work/build" --target lmplz --parallel "${JOBS:-2}"
-install "$work/build/bin/lmplz" "$venv/bin/lmplz"
-echo "Built $venv/bin/lmplz."
+cmake --build "$work/build" --target lmplz query --parallel "${JOBS:-2}"
+install "$work"/build/bin/{lmplz,query} "$venv/bin"
+echo "Built lmplz and query in $venv/bin."

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import torch
 
-from polarized_vae.evaluation import Unavailable, fluency, language_model, meaning, unavailable
+from polarized_vae.evaluation import Unavailable, fluency, language_model, meaning
 from polarized_vae.proximity import Gaussian
 
 NOUNS = ["dog", "cat", "farmer", "girl", "horse", "pilot", "goat", "baker", "clown", "sailor"]
@@ -84,7 +84,7 @@ def skip_unless(*needs):
 
 @pytest.fixture
 def lmplz():
-    skip_unless(language_model.find_lmplz, lambda: unavailable.import_extra("kenlm"))
+    skip_unless(language_model.require_kenlm)
 
 
 @pytest.fixture(scope="session")

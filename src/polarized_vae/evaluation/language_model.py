@@ -1,18 +1,18 @@
 """Forward perplexity: a model's samples under a 5-gram KenLM model of its training text."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from polarized_vae.cache import cache_folder, fingerprint
 from polarized_vae.errors import InputError
 from polarized_vae.evaluation.alignment import require_aligned
-from polarized_vae.evaluation.unavailable import Unavailable, import_extra
+from polarized_vae.evaluation.unavailable import Unavailable
 from polarized_vae.syntax.words import WORD_PATTERN, split_words
 
 # Small corpora lack the counts that Kneser-Ney discounts are estimated from; lmplz sorts on disk past -S.
@@ -25,67 +25,58 @@ def forward_perplexity(
     """Perplexity per word of the `samples` and, if given, of held-out `real` sentences.
 
     One dull sentence over and over has a low perplexity too, so `distinct` is the share of samples that
-    differ. Raises `Unavailable` without the `eval` extra or `lmplz`.
+    differ. Raises `Unavailable` without KenLM's programs.
     """
     require_aligned(samples)
-    language_model = _load(training_text)
-    scores = {"samples": _perplexity(language_model, samples), "distinct": len(set(samples)) / len(samples)}
+    arpa = cache_folder() / "kenlm" / f"{fingerprint(list(training_text), _LMPLZ_OPTIONS, WORD_PATTERN)}.arpa"
+    if not arpa.exists():
+        _estimate(training_text, arpa)
+    lines = [_line(sentence) for sentence in (*samples, *(real_sentences or ()))]
+    totals, count = _log_probabilities(arpa, lines), len(samples)
+    scores = {"samples": _perplexity(totals[:count], lines[:count]), "distinct": len(set(samples)) / count}
     if real_sentences:
-        scores["real"] = _perplexity(language_model, real_sentences)
+        scores["real"] = _perplexity(totals[count:], lines[count:])
     return scores
 
 
-def require_kenlm() -> None:
-    import_extra("kenlm")
-    find_lmplz()
-
-
-def find_lmplz() -> str:
+def require_kenlm() -> Path:
+    """The folder of its programs. `query` is too common a name to look for on its own."""
     places = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
-    if not (lmplz := shutil.which("lmplz", path=places)):
+    lmplz = shutil.which("lmplz", path=places)
+    if not (lmplz and shutil.which("query", path=(folder := Path(lmplz).resolve().parent))):
         raise Unavailable(
-            "It needs KenLM's `lmplz`, which is neither beside Python nor on PATH. "
+            "It needs KenLM's `lmplz` and `query` in one folder, beside Python or on PATH. "
             "Run `make lmplz` in a clone of polarized-vae."
         )
-    return lmplz
+    return folder
 
 
 def _line(sentence: str) -> str:
     return " ".join(split_words(sentence.lower().replace("\0", " ")))  # KenLM would stop at a NUL
 
 
-def _perplexity(language_model: Any, sentences: Sequence[str]) -> float:
-    lines = [_line(sentence) for sentence in sentences]
+def _perplexity(totals: Sequence[float], lines: Sequence[str]) -> float:
     # Words as KenLM splits them, at ASCII spaces only. The end of a sentence is predicted too.
-    predictions = sum(len(line.encode().split()) + 1 for line in lines)
-    return 10 ** (-sum(map(language_model.score, lines)) / predictions)
+    return 10 ** (-sum(totals) / sum(len(line.encode().split()) + 1 for line in lines))
 
 
-def _load(training_text: Sequence[str]) -> Any:
-    kenlm = import_extra("kenlm")
-    arpa = cache_folder() / "kenlm" / f"{fingerprint(list(training_text), _LMPLZ_OPTIONS, WORD_PATTERN)}.arpa"
-    if not arpa.exists():
-        _estimate(training_text, arpa)
-    config = kenlm.Config()
-    config.show_progress = False
-    config.arpa_complain = kenlm.ARPALoadComplain.NONE
+def _log_probabilities(arpa: Path, lines: Sequence[str]) -> list[float]:
+    """Of each line, to the base 10."""
     try:
-        return kenlm.Model(str(arpa), config)
-    except OSError as error:
+        printed = _run("query", ["-v", "sentence", str(arpa)], lines)
+    except subprocess.CalledProcessError as error:
         raise Unavailable(f"KenLM cannot read the cached {arpa}. Delete it, and run again.") from error
+    return [float(total) for total in re.findall(rb"^Total: (\S+)", printed, re.MULTILINE)]
 
 
 def _estimate(training_text: Sequence[str], arpa: Path) -> None:
-    lmplz = find_lmplz()
-    text = "".join(f"{line}\n" for line in map(_line, training_text) if line)
-    if not text:
+    if not (lines := list(filter(None, map(_line, training_text)))):
         raise InputError("The training text has no words. Give the sentences that the model was trained on.")
     try:
         arpa.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=arpa.parent) as scratch:
             partial = Path(scratch) / arpa.name
-            command = [lmplz, *_LMPLZ_OPTIONS, "--temp_prefix", scratch, "--arpa", str(partial)]
-            subprocess.run(command, input=text.encode(), capture_output=True, check=True)
+            _run("lmplz", [*_LMPLZ_OPTIONS, "--temp_prefix", scratch, "--arpa", str(partial)], lines)
             partial.replace(arpa)
     except subprocess.CalledProcessError as error:
         said = " ".join(error.stderr.decode(errors="replace").splitlines()[-3:])
@@ -94,3 +85,8 @@ def _estimate(training_text: Sequence[str], arpa: Path) -> None:
         raise Unavailable(
             f"The language model could not be built ({error}). Set PVAE_CACHE to a folder you can write to."
         ) from error
+
+
+def _run(program: str, arguments: Sequence[str], lines: Sequence[str]) -> bytes:
+    command, text = [str(require_kenlm() / program), *arguments], "".join(f"{line}\n" for line in lines)
+    return subprocess.run(command, input=text.encode(), capture_output=True, check=True).stdout
