@@ -107,3 +107,8 @@ def test_a_table_of_only_values_to_steer_to_lacks_its_text(tmp_path):
     (tmp_path / "a.csv").write_text(table(",", ["to:mood", *MOODS]))
     with pytest.raises(InputError, match="has no column 'text'"):
         list(read_rows(tmp_path / "a.csv", ["text"], optional=["to:mood"]))
+
+
+def test_values_to_steer_to_are_ignored_where_only_the_text_is_read(tmp_path):
+    (tmp_path / "a.csv").write_text(table(",", ["text", *TEXTS], ["to:mood", *MOODS]))
+    assert [row.values for row in read_rows(tmp_path / "a.csv", ["text"])] == [{"text": own} for own in TEXTS]

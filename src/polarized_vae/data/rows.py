@@ -75,14 +75,14 @@ def _check_columns(table: Table, required: dict[str, str], others: Sequence[str]
         if key not in table.columns:
             raise table.missing(name, "Add it, or name it in the header.")
     steerable = [key for key in others if key.startswith(STEERING)]
-    for key in table.columns:
+    for key in table.columns if others else ():  # a command that only reads the examples ignores the rest
         if key.startswith(STEERING) and key not in steerable:
             mend = f"Rename it to one of: {', '.join(steerable)}." if steerable else "Delete it."
             raise InputError(f"{table.name} has a column '{key}', but that cannot be steered here. {mend}")
 
 
 def _is_input(key: str, asked: Asked) -> bool:
-    return key in asked.others or key.startswith(STEERING)
+    return key in asked.others or bool(asked.others and key.startswith(STEERING))
 
 
 def _late(key: str) -> str:

@@ -12,7 +12,7 @@ from sklearn.base import clone
 from sklearn.decomposition import PCA
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import Ridge
 from sklearn.svm import SVC, SVR
 
 from polarized_vae.criteria import MissingSource, label_key, values_of
@@ -20,6 +20,7 @@ from polarized_vae.criteria.words import words_of
 from polarized_vae.data import Corpus
 from polarized_vae.evaluation.array_reader import ArrayReader
 from polarized_vae.evaluation.attributes import LABEL, LENGTH, Attribute
+from polarized_vae.evaluation.logistic import logistic_regression
 from polarized_vae.evaluation.unavailable import Unavailable
 from polarized_vae.progress import progress
 
@@ -73,7 +74,7 @@ class Panel:
 
     def _classifier(self, rows: np.ndarray, truth: np.ndarray) -> Judge:
         labels = tuple(label for label, _ in Counter(truth.tolist()).most_common())
-        learner = SVC(C=10) if self._arrays else LogisticRegression(C=10, max_iter=1000)
+        learner = SVC(C=10) if self._arrays else logistic_regression(0.1)
         method = "pca+svm" if self._arrays else "tfidf+logistic"
         predict, accuracy = self._fit(learner, rows, truth, _MOST_WEIGHTS // len(labels))
         return Judge(predict, {"method": method, "examples": len(rows), "accuracy": accuracy}, labels=labels)

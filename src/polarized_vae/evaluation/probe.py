@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import eigh
-from sklearn.linear_model import LogisticRegression, RidgeCV
+from sklearn.linear_model import RidgeCV
 from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, normalize
+
+from polarized_vae.evaluation.logistic import logistic_regression
 
 _DIRECTIONS = 32
 _SHRINKAGE = 1e-3  # as a share of the mean variance
@@ -28,7 +30,7 @@ def pair_auc(fitting: CodePairs, held_out: CodePairs) -> float:
         cosine = (normalize(pairs.left - centre) * normalize(pairs.right - centre)).sum(axis=1)
         return np.column_stack([np.abs((pairs.left - pairs.right) @ directions), cosine])
 
-    probe = make_pipeline(StandardScaler(), LogisticRegression(C=0.1, max_iter=1000))
+    probe = make_pipeline(StandardScaler(), logistic_regression(10))
     probe.fit(features(fitting), fitting.alike)
     return float(roc_auc_score(held_out.alike, probe.decision_function(features(held_out))))
 

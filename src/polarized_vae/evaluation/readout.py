@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from scipy.stats import spearmanr
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, normalize
 
@@ -13,6 +12,7 @@ from polarized_vae.criteria import MissingSource, values_of
 from polarized_vae.criteria.columns import pair_column
 from polarized_vae.criteria.value import numbers_in
 from polarized_vae.data import Corpus
+from polarized_vae.evaluation.logistic import logistic_regression
 from polarized_vae.evaluation.probe import linear_r2
 from polarized_vae.evaluation.scorable import Scorable, inputs_of, posterior_means
 
@@ -69,7 +69,7 @@ def grade_correlations(
 
 
 def _accuracy(codes: np.ndarray, labels: np.ndarray, testing: np.ndarray) -> float:
-    probe = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
+    probe = make_pipeline(StandardScaler(), logistic_regression())
     return float(probe.fit(codes[~testing], labels[~testing]).score(codes[testing], labels[testing]))
 
 
