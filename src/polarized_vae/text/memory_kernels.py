@@ -5,7 +5,7 @@ from numba import njit
 
 NONE = -1
 _REACH = 4  # steps up or down the dependency tree that links tell apart
-NO_LINK, NEXT_IN_COMPOUND = 0, 1
+NEXT_IN_COMPOUND = 1  # 0 is no link
 LINKS = 2 + _REACH**2
 
 
