@@ -11,6 +11,8 @@ import sys
 from functools import partial
 from pathlib import Path
 
+from torch import distributed
+
 from polarized_vae import train
 from polarized_vae.training import loop
 from polarized_vae.training.step import Learner
@@ -74,6 +76,7 @@ def member_of_two(out, rank, port, signalled):
     Learner.learn = learn_until_signalled
     os.environ.update(MASTER_ADDR="127.0.0.1", MASTER_PORT=str(port), WORLD_SIZE="2", RANK=str(rank))
     run(out, steps=4)
+    assert distributed.is_initialized()  # freed any earlier, the group can hang its process
 
 
 def two_processes(out, signalled=False):

@@ -78,7 +78,7 @@ def train(
     reading: dict[str, Any] = {"text_column": text_column, "encoding": encoding}
 
     with ExitStack() as stack:
-        team = stack.enter_context(join_team(device))
+        team = join_team(device)
         stack.enter_context(narrated(verbose and team.leads))
         stack.enter_context(training_arithmetic())
         initial, named = Initial.read(init) if init else None, stack.enter_context(custom_criteria(subspaces))

@@ -1,8 +1,8 @@
 """The processes that train one model: this one alone, or all that `torchrun` started."""
 
+import atexit
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
@@ -97,24 +97,27 @@ class Team:
         return all(own.equal(other) for other in everyone)
 
 
-@contextmanager
-def join_team(device_name: str) -> Iterator[Team]:
+def join_team(device_name: str) -> Team:
     device = resolve_device(device_name)
     if int(os.environ.get("WORLD_SIZE", 1)) == 1:
-        yield Team(device)
-        return
+        return Team(device)
     if device.type == "cuda":
         device = torch.device("cuda", int(os.environ["LOCAL_RANK"]))
         torch.cuda.set_device(device)
     else:
         device = torch.device("cpu")  # MPS has no collectives
-    joins = not distributed.is_initialized()
-    if joins:
+    if not distributed.is_initialized():
         distributed.init_process_group(
             "cpu:gloo,cuda:nccl" if device.type == "cuda" else "gloo", timeout=_PATIENCE
         )
-    try:
-        yield Team(device, distributed.get_rank(), distributed.get_world_size())
-    finally:
-        if joins:
-            distributed.destroy_process_group()
+        atexit.register(_leave_team)
+    return Team(device, distributed.get_rank(), distributed.get_world_size())
+
+
+def _leave_team() -> None:
+    """The group must outlive each run's DistributedDataParallel.
+
+    That would else free it while holding the GIL, and wait for gloo's threads, which may wait for the GIL.
+    """
+    if distributed.is_initialized():
+        distributed.destroy_process_group()
