@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import sacrebleu
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from experiments.lengths import LEAST_GAP, exemplars_for, length_scores, lengths
 from polarized_vae import Decoding, PolarizedVAE
 from polarized_vae.data import read_rows
+from polarized_vae.evaluation.logistic import logistic_regression
 
 _OPPOSITE = {"positive": "negative", "negative": "positive"}
 _STRENGTHS = (0.7, 2.0)
@@ -36,7 +36,7 @@ class Reviews(NamedTuple):
 class Scorer:
     def __init__(self, folder: Path) -> None:
         words = TfidfVectorizer(ngram_range=(1, 2), token_pattern=r"\S+", min_df=2)
-        self._classifier = make_pipeline(words, LogisticRegression(C=10, max_iter=1000))
+        self._classifier = make_pipeline(words, logistic_regression(0.1))  # C = 10
         self._classifier.fit(*Reviews.read(folder / "train.tsv.gz"))
         self._folder, self._test = folder, Reviews.read(folder / "test.tsv")
         self._references = [_lines(file) for file in sorted(folder.glob("references/*.txt"))]

@@ -37,7 +37,7 @@ def read_rows(
     table = open_lines(STANDARD_INPUT, encoding) if path is None else open_table(path, asked)
     if TEXT in keys:
         keys[TEXT] = input_column(table, asked, paths)
-    _check_columns(table, {name: keys[name] for name in columns}, asked.others)
+    _check_columns(table, {name: keys[name] for name in columns}, asked)
     present = {name: key for name, key in keys.items() if key in table.columns}
     present = {name: key for name, key in present.items() if name == TEXT or key != keys.get(TEXT)}
     files = [name for name in present if paths and not name.startswith(STEERING)]
@@ -70,18 +70,19 @@ def input_column(table: Table, asked: Asked, paths: bool) -> str:
     return found[0]
 
 
-def _check_columns(table: Table, required: dict[str, str], others: Sequence[str]) -> None:
+def _check_columns(table: Table, required: dict[str, str], asked: Asked) -> None:
     for name, key in required.items():
         if key not in table.columns:
             raise table.missing(name, "Add it, or name it in the header.")
-    steerable = [key for key in others if key.startswith(STEERING)]
-    for key in table.columns if others else ():  # a command that only reads the examples ignores the rest
-        if key.startswith(STEERING) and key not in steerable:
+    steerable = [key for key in asked.others if key.startswith(STEERING)]
+    for key in table.columns:
+        if _is_input(key, asked) and key not in asked.others:
             mend = f"Rename it to one of: {', '.join(steerable)}." if steerable else "Delete it."
             raise InputError(f"{table.name} has a column '{key}', but that cannot be steered here. {mend}")
 
 
 def _is_input(key: str, asked: Asked) -> bool:
+    """A command that reads only the examples ignores `to:` columns, as it does the rest."""
     return key in asked.others or bool(asked.others and key.startswith(STEERING))
 
 

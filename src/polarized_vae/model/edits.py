@@ -65,8 +65,8 @@ class Objections(NamedTuple):
             moved = ((code[filled] - own.mean).abs().amax(1) > _MOVED).numpy()
             reaches[name][filled[moved]] = reach.clamp(*_REACHES).numpy()[moved]
             asked[name][filled[moved]] = wanted.numpy()[moved]
-            against = network.decoder.giveaways[name].against(sources.select(filled), wanted.numpy())
-            against *= (moved * np.sqrt(reaches[name][filled]))[:, None]
+            against = network.decoder.giveaways[name].against(sources.select(filled), asked[name][filled])
+            against *= np.sqrt(reaches[name][filled])[:, None]
             evidence[filled] = np.maximum(evidence[filled], against)
         return cls(sources, evidence, reaches, asked)
 
@@ -75,7 +75,7 @@ class Objections(NamedTuple):
         left = np.zeros(len(outputs))
         for name, wanted in self.wanted.items():
             against = network.decoder.giveaways[name].against(outputs, wanted[owners])
-            left += (against - _TOLERATED).clip(0).sum(1) * (wanted[owners] >= 0)
+            left += (against - _TOLERATED).clip(0).sum(1)
         return left
 
     def likeliest(self) -> Edits:

@@ -63,11 +63,13 @@ class Giveaways(nn.Module):
     def against(self, sentences: Sequences, values: np.ndarray) -> np.ndarray:
         """[sentences, words] each word's evidence that its sentence does not have its one of `values`.
 
+        A value of -1 asks for none.
         Little data can prove little of any word, so there the evidence is scaled up.
         """
         evidence, classes = self._weigh(sentences)
         gain = np.clip(_USUAL_STRONGEST / max(float(self.evidence.max()), _LEAST_EVIDENCE), 1, _MOST_GAIN)
-        return gain * (evidence * (classes != self.class_of_value[values][:, None])).max(0)
+        opposed = (classes != self.class_of_value[values][:, None]) & (values >= 0)[:, None]
+        return gain * (evidence * opposed).max(0)
 
     def supporting(self, sentences: Sequences) -> np.ndarray:
         """[sentences, words] each word's evidence for the class that its sentence's strongest speaks for."""
