@@ -50,15 +50,15 @@ def load_model(name: str) -> Any:
     with needing("eval"):
         library, transformers = import_module("sentence_transformers"), import_module("transformers")
     try:
-        folder = Path(name).expanduser()
-        if not folder.is_dir():
-            folder = Path(snapshot_download(name, allow_patterns=_HARMLESS_FILES))
-        # The library would fall back on these for a module other than the Transformer.
-        for pickle in folder.rglob("pytorch_model.bin"):
-            if not pickle.with_name("model.safetensors").exists():
-                raise ValueError(f"{pickle.relative_to(folder)} is a pickle")
-        options = {"trust_remote_code": False, "model_kwargs": {"use_safetensors": True}}
         with without_bars(transformers):
+            folder = Path(name).expanduser()
+            if not folder.is_dir():
+                folder = Path(snapshot_download(name, allow_patterns=_HARMLESS_FILES))
+            # The library would fall back on these for a module other than the Transformer.
+            for pickle in folder.rglob("pytorch_model.bin"):
+                if not pickle.with_name("model.safetensors").exists():
+                    raise ValueError(f"{pickle.relative_to(folder)} is a pickle")
+            options = {"trust_remote_code": False, "model_kwargs": {"use_safetensors": True}}
             return library.SentenceTransformer(str(folder), **options)
     except (OSError, ValueError) as error:
         cause = str(error).partition("\n")[0].rstrip(".")
