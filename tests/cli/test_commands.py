@@ -186,3 +186,10 @@ def test_help_imports_no_torch():
     assert "transfer" in result.stdout
     assert "typer" in imported
     assert not imported & {"torch", "numba", "sklearn"}
+
+
+def test_a_text_that_is_too_long_is_named_by_its_line_and_keeps_its_place(pvae, tmp_path):
+    (tmp_path / "long.tsv").write_text("text\tsyntax\nHi.\tHo.\n" + "la " * 101 + "\tHo.\n")
+    result = pvae("transfer --model m --input long.tsv")
+    assert (result.status, list(map(bool, result.lines))) == (2, [True, False])
+    assert "Line 3 has more than the 100 words" in result.err

@@ -33,7 +33,7 @@ def test_perplexity_is_that_of_the_5_gram_file_which_is_built_once(lmplz, senten
         for word in ["<s>", "the", "dog", "sees", "a", "zebra", ".", "</s>"]
     ]
     total = sum(backed_off(entries, tuple(words[: end + 1][-5:])) for end in range(1, 8))
-    assert scores == pytest.approx({"samples": 10 ** (-total / 7), "distinct": 0.25}, rel=1e-5)
+    assert scores == pytest.approx({"samples": 10 ** (-total / 7), "distinct": 0.25})
 
     monkeypatch.delattr(language_model, "_estimate")
     assert forward_perplexity(["The DOG sees a zebra."] * 4, training) == scores
