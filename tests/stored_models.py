@@ -31,3 +31,44 @@ def answers(model):
             own if isinstance(own, str) else own.astype(float).round(4).ravel().tolist() for own in outputs
         ],
     }
+
+
+SOURCES = [*TEXTS, "", "Two women are carrying a red ladder across the street."]
+EXEMPLARS = [
+    "The ball is kicked by a boy.",
+    "There is a man on the roof.",
+    "A girl reads a book.",
+    "It rains.",
+    "In the park, a dog is running.",
+]
+
+
+def ranked_answers(model):
+    """What ranking, steering and blending give. These stand in tests/fixtures/models/ranked/NAME.json."""
+    exemplars = {model.subspaces[-1]: EXEMPLARS}
+    texts = {
+        "transfer": model.transfer(SOURCES, **exemplars),
+        "half way": model.transfer(SOURCES, strength=0.5, **exemplars),
+        "beam": model.transfer(SOURCES, decoding=Decoding(beam=3), **exemplars),
+        "reconstruct": model.reconstruct(SOURCES),
+        "interpolate": model.interpolate(*TEXTS[:2], steps=3),
+        "blend": [model.blend(*TEXTS[:2], {model.subspaces[-1]: 0.7})],
+        "sample": model.sample(2, decoding=Decoding(seed=0)),
+    }
+    candidates = {"transfer": model.candidates(SOURCES, count=3, **exemplars)}
+    for name, values in model.values.items():
+        for value, strength in ((values[0], 1), (values[-1], 2)):
+            key, steering = f"{name} to {value}", {"to": {name: value}, "strength": strength}
+            texts[key] = model.transfer(SOURCES, **steering)
+            candidates[key] = model.candidates(SOURCES, count=3, **steering)
+    if any(subspace.encoder.kind == "structure" for subspace in model.config.subspaces.values()):
+        candidates["paraphrase"] = model.paraphrase(SOURCES, count=3)
+        candidates["template"] = model.paraphrase(SOURCES[:2], count=2, template="(S (NP) (VP) (.))")
+        candidates["meaning"] = model.paraphrase(SOURCES[:2], count=2, decoding=Decoding(meaning_weight=3))
+    return {
+        "texts": texts,
+        "candidates": {
+            key: [[list(candidate[:5]) for candidate in own] for own in found]
+            for key, found in candidates.items()
+        },
+    }

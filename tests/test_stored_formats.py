@@ -5,6 +5,7 @@ Those here are of format 1, and were trained for moments on made-up data.
 
 import json
 import shutil
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
 from polarized_vae import InputError, PolarizedVAE, train
-from tests.stored_models import answers
+from tests.stored_models import answers, ranked_answers
 
 FIXTURES = Path(__file__).parent / "fixtures/models"
 TOLERANCES = {"images": 1, "audio": 0.02}  # a level of 255; a little more than one hop
@@ -36,6 +37,19 @@ def test_a_stored_model_gives_the_same_answers_and_so_does_its_copy(name, tmp_pa
             assert now["outputs"] == before["outputs"]
         else:
             np.testing.assert_allclose(now["outputs"], before["outputs"], atol=TOLERANCES.get(name, 2e-3))
+
+
+@pytest.mark.parametrize("name", ["paper", "strong", "general", "english"])
+def test_a_stored_model_ranks_and_steers_as_it_did(name):
+    model = PolarizedVAE.from_pretrained(name if name == "english" else FIXTURES / name, device="cpu")
+    now, before = ranked_answers(model), stored(f"ranked/{name}")
+    assert now["texts"] == before["texts"]
+    assert now["candidates"].keys() == before["candidates"].keys()
+    for key, expected in before["candidates"].items():
+        assert list(map(len, now["candidates"][key])) == list(map(len, expected))
+        for found, pinned in zip(chain(*now["candidates"][key]), chain(*expected), strict=True):
+            text, score, scores, *words = pinned
+            assert found == [text, pytest.approx(score, abs=0.02), pytest.approx(scores, abs=0.02), *words]
 
 
 def test_a_newer_model_is_refused_by_name(tmp_path):
