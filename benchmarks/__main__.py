@@ -8,9 +8,9 @@ from benchmarks import inference, mining, training, tree_distance
 from experiments.machine import describe_machine
 from experiments.results import template
 from experiments.snli import Snli
-from polarized_vae.arithmetic import training_arithmetic
-from polarized_vae.errors import InputError, unknown_choice
-from polarized_vae.progress import narrated
+from polarized_vae.support.arithmetic import training_arithmetic
+from polarized_vae.support.errors import InputError, unknown_choice
+from polarized_vae.support.progress import narrated
 
 RESULTS = Path(__file__).with_name("results.json")
 PAGE = RESULTS.parents[1] / "docs/performance.md"

@@ -11,9 +11,9 @@ from benchmarks.baseline import PlainLearner
 from benchmarks.timing import seconds, side_by_side
 from experiments.snli import Snli
 from polarized_vae.config import Config
-from polarized_vae.devices import has_bf16, resolve_device
-from polarized_vae.progress import progress
 from polarized_vae.recipes import resolve_config
+from polarized_vae.support.devices import has_bf16, resolve_device
+from polarized_vae.support.progress import progress
 from polarized_vae.training.batches import Batches
 from polarized_vae.training.dataset import Dataset
 from polarized_vae.training.loop import new_network

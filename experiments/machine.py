@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from polarized_vae.devices import resolve_device
+from polarized_vae.support.devices import resolve_device
 
 
 def describe_machine() -> dict[str, Any]:

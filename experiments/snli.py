@@ -7,8 +7,8 @@ import numpy as np
 
 from polarized_vae.config import Config, TextConfig
 from polarized_vae.data import Corpus, corpus_from, sentences_from
-from polarized_vae.errors import InputError
 from polarized_vae.evaluation import TransferPairs, read_pairs
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.words import split_words
 from polarized_vae.training.dataset import Dataset, tokenized, with_relations
 

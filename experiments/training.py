@@ -7,17 +7,17 @@ from typing import Any
 
 from safetensors.torch import load_file
 
-from polarized_vae.arithmetic import training_arithmetic
-from polarized_vae.cache import fingerprint
 from polarized_vae.config import Config
-from polarized_vae.devices import resolve_device
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model.folder import WEIGHTS
+from polarized_vae.support.arithmetic import training_arithmetic
+from polarized_vae.support.cache import fingerprint
+from polarized_vae.support.devices import resolve_device
 from polarized_vae.training.dataset import Dataset
 from polarized_vae.training.loop import Run, new_network
 from polarized_vae.training.objective import Objective
+from polarized_vae.training.process_group import Team
 from polarized_vae.training.run_folder import METRICS, RunFolder
-from polarized_vae.training.team import Team
 
 
 def run_folder(runs: Path, name: str, dataset: Dataset, config: Config) -> Path:

@@ -1,8 +1,8 @@
 import pytest
 
 from polarized_vae.config import Config, Decoding
-from polarized_vae.errors import InputError
 from polarized_vae.recipes import DataProfile, recipe_names, resolve_config
+from polarized_vae.support.errors import InputError
 
 
 @pytest.mark.parametrize(

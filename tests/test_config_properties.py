@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from polarized_vae.config import Config
-from polarized_vae.errors import InputError
 from polarized_vae.recipes import resolve_config
+from polarized_vae.support.errors import InputError
 
 
 def dotted_keys(values, prefix=""):

@@ -18,10 +18,10 @@ from experiments.snli import Snli
 from experiments.training import run_folder, train_run
 from polarized_vae import PolarizedVAE
 from polarized_vae.config import Config
-from polarized_vae.errors import InputError, unknown_choice
 from polarized_vae.model.hub import BUNDLED
-from polarized_vae.progress import narrated
 from polarized_vae.recipes import resolve_config
+from polarized_vae.support.errors import InputError, unknown_choice
+from polarized_vae.support.progress import narrated
 from polarized_vae.training.dataset import Dataset
 
 logger = logging.getLogger("polarized_vae.experiments")

@@ -8,7 +8,7 @@ from experiments.english.ablations import ABLATIONS
 from experiments.results import read_results, template
 from polarized_vae.model.folder import CARD
 from polarized_vae.model.hub import BUNDLED
-from polarized_vae.model.ranking import PARAPHRASE_COSTS, TRANSFER_COSTS
+from polarized_vae.text.copying.scoring import PARAPHRASE_COSTS, TRANSFER_COSTS
 
 HERE = Path(__file__).parent
 RESULTS = HERE / "results"

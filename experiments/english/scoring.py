@@ -10,8 +10,8 @@ from experiments.english.challenges import PASSIVE, is_right_passive, keeps_role
 from experiments.snli import Snli
 from polarized_vae import Decoding, PolarizedVAE
 from polarized_vae.evaluation import read_pairs, score_guards, score_latents, score_model, score_transfer
-from polarized_vae.evaluation.bleu import corpus_bleu
-from polarized_vae.evaluation.fluency import perplexities
+from polarized_vae.evaluation.metrics.bleu import corpus_bleu
+from polarized_vae.evaluation.metrics.fluency import perplexities
 
 GREEDY = Decoding(rank=False)
 ABLATION_PAIRS, ABLATION_GUARDED, SAMPLES = 1000, 250, 100

@@ -17,9 +17,9 @@ from experiments.paper.scoring import score_outputs, score_row
 from experiments.results import write_result
 from experiments.snli import Snli
 from experiments.training import polarized_objective, run_folder, train_run
-from polarized_vae.cache import fingerprint
-from polarized_vae.errors import InputError, unknown_choice
-from polarized_vae.progress import narrated
+from polarized_vae.support.cache import fingerprint
+from polarized_vae.support.errors import InputError, unknown_choice
+from polarized_vae.support.progress import narrated
 
 logger = logging.getLogger("polarized_vae.experiments")
 

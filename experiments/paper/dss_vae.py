@@ -11,11 +11,11 @@ from torch.nn.utils.rnn import PackedSequence
 
 from polarized_vae.config import Config, DecoderConfig, MiningConfig, SubspaceConfig
 from polarized_vae.criteria.tree import TreeShape
-from polarized_vae.devices import on
 from polarized_vae.model.network import FIRST_LOG_VARIANCE
 from polarized_vae.proximity import Gaussian, proximity_named
-from polarized_vae.text.decoder import LSTMDecoder
-from polarized_vae.text.layers import word_embedding
+from polarized_vae.support.devices import on
+from polarized_vae.text.layers.basic import word_embedding
+from polarized_vae.text.plain.decoder import LSTMDecoder
 from polarized_vae.text.sequences import BOUNDARY, Layout, Sequences
 from polarized_vae.training.batches import Batch
 from polarized_vae.training.dataset import Dataset

@@ -9,7 +9,7 @@ from sklearn.metrics.pairwise import paired_cosine_distances
 
 from polarized_vae import PolarizedVAE
 from polarized_vae.data import Corpus
-from polarized_vae.evaluation.bootstrap import RESAMPLES, interval
+from polarized_vae.evaluation.metrics.bootstrap import RESAMPLES, interval
 
 TFIDF: dict[str, dict[str, Any]] = {"words": {}, "trigrams": {"analyzer": "char_wb", "ngram_range": (3, 3)}}
 

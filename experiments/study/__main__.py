@@ -10,8 +10,8 @@ from pathlib import Path
 
 from experiments.paper.rows import TABLE_1_STEPS
 from polarized_vae import cli
-from polarized_vae.errors import InputError, require_at_least
-from polarized_vae.progress import console, narrated
+from polarized_vae.support.errors import InputError, require_at_least
+from polarized_vae.support.progress import console, narrated
 
 
 def main(argv: list[str] | None = None) -> None:

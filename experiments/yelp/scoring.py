@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from experiments.lengths import LEAST_GAP, exemplars_for, length_scores, lengths
 from polarized_vae import Decoding, PolarizedVAE
 from polarized_vae.data import read_rows
-from polarized_vae.evaluation.logistic import logistic_regression
+from polarized_vae.evaluation.probes.logistic import logistic_regression
 
 _OPPOSITE = {"positive": "negative", "negative": "positive"}
 _STRENGTHS = (0.7, 2.0)

@@ -4,17 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from polarized_vae.candidate import Candidate
     from polarized_vae.config import Decoding
-    from polarized_vae.errors import InputError
-    from polarized_vae.model import Candidate, PolarizedVAE
+    from polarized_vae.model import PolarizedVAE
+    from polarized_vae.support.errors import InputError
     from polarized_vae.training.api import train
 
 __all__ = ["Candidate", "Decoding", "InputError", "PolarizedVAE", "train"]
 
 _HOMES = {
-    "Candidate": "model",
+    "Candidate": "candidate",
     "Decoding": "config",
-    "InputError": "errors",
+    "InputError": "support.errors",
     "PolarizedVAE": "model",
     "train": "training.api",
 }

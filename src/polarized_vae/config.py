@@ -14,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from polarized_vae.errors import InputError, unknown_choice
+from polarized_vae.support.errors import InputError, unknown_choice
 
 Size = Annotated[int, Field(ge=1, le=4096)]
 Count = Annotated[int, Field(ge=1)]

@@ -12,8 +12,8 @@ from scipy import signal
 from polarized_vae.arrays import CODECS
 from polarized_vae.arrays.layers import ArrayDecoder, ArrayEncoder, weight_count
 from polarized_vae.arrays.spectrogram import Spectrogram, mel_filters
-from polarized_vae.errors import ExampleError, InputError
 from polarized_vae.recipes import resolve_config
+from polarized_vae.support.errors import ExampleError, InputError
 
 RNG = np.random.default_rng(0)
 PIXELS = RNG.integers(0, 256, (6, 9, 4), np.uint8)

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from polarized_vae.cli.streams import answer_rows, input_rows
-from polarized_vae.errors import ExampleError, InputError
-from polarized_vae.streaming import despite_faults
+from polarized_vae.support.errors import ExampleError, InputError
+from polarized_vae.support.streaming import despite_faults
 
 
 def shout(rows):

@@ -7,7 +7,7 @@ import pytest
 from polarized_vae.config import MiningConfig
 from polarized_vae.criteria import custom_criteria, kind_of, likeness, mine, values_of
 from polarized_vae.data import Corpus
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 CORPUS = Corpus([f"{'abc'[index % 3]} {index}" for index in range(30)])
 EVERYONE = np.arange(30)

@@ -6,9 +6,10 @@ import pytest
 from huggingface_hub import hf_hub_download
 
 from polarized_vae.config import MiningConfig
-from polarized_vae.criteria import cosines, embedding, mine
+from polarized_vae.criteria import embedding, mine
+from polarized_vae.criteria.base import cosines
 from polarized_vae.data import Corpus
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 TEXTS = [

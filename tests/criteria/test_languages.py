@@ -6,7 +6,7 @@ import pytest
 from polarized_vae.config import MiningConfig
 from polarized_vae.criteria import mine, values_of
 from polarized_vae.data import Corpus
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 # Two sentences that share a phrase, two that share another, and their lengths in words.
 LANGUAGES = {

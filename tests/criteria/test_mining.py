@@ -4,7 +4,7 @@ import pytest
 from polarized_vae.config import MiningConfig
 from polarized_vae.criteria import CRITERIA, NothingMined, mine
 from polarized_vae.data import Corpus, Pairs, grammar_corpus
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 SETTINGS = {
     "entailment": MiningConfig(positives=3),

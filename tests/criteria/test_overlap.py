@@ -4,8 +4,8 @@ from sacrebleu.metrics import BLEU
 
 from polarized_vae.config import MiningConfig
 from polarized_vae.criteria import IndexLists, NothingMined, mine
-from polarized_vae.criteria.bleu import Bleu
-from polarized_vae.criteria.ngrams import ngrams_of
+from polarized_vae.criteria.mining.bleu import Bleu
+from polarized_vae.criteria.mining.ngrams import ngrams_of
 from polarized_vae.data import Corpus
 
 SACREBLEU = BLEU(effective_order=True, tokenize="none")

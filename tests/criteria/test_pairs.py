@@ -6,7 +6,7 @@ import pytest
 from polarized_vae.config import MiningConfig, SubspaceConfig
 from polarized_vae.criteria import NothingMined, mine, mine_for_dev, mine_for_training
 from polarized_vae.data import Corpus, Pairs
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 TEXTS = ["Owls hoot", "Owls call", "Bees hum, mostly.", "Bees buzz all day long.", "Frogs croak at night."]
 

@@ -8,8 +8,8 @@ import torch
 from polarized_vae.config import Config, MiningConfig, SubspaceConfig
 from polarized_vae.criteria import NothingMined, mine
 from polarized_vae.data import Corpus, Pairs
-from polarized_vae.errors import InputError
 from polarized_vae.proximity import PROXIMITIES, Gaussian
+from polarized_vae.support.errors import InputError
 from polarized_vae.text.sequences import Sequences
 from polarized_vae.training import proximity_loss as losses
 from polarized_vae.training.batches import GradedPairs, Tuples, make_batch

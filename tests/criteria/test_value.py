@@ -4,7 +4,7 @@ import pytest
 from polarized_vae.config import MiningConfig
 from polarized_vae.criteria import NothingMined, mine, values_of
 from polarized_vae.data import Corpus
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 
 def priced(numbers):

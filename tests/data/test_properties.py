@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from polarized_vae.data import corpus_from, number, read_rows
 from polarized_vae.data.numbers import with_decimal_points
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 PIECES = [*"ab ,;|\t\"'\n\\{}[]:=é汉\u2028", "NA", "null", "007", "text", '""']
 CELLS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join).map(str.strip).filter(bool)

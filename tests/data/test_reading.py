@@ -5,7 +5,7 @@ import pytest
 
 from polarized_vae.data import corpus_from, number, sentences_from
 from polarized_vae.data.limits import MAX_LINE_LENGTH
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 TEXTS = ["NA", "007", '"Stop," she said.', "Zoë sings; Åke hums."]
 CSV = 'text,mood\nNA,a\n007,b\n"""Stop,"" she said.",c\nZoë sings; Åke hums.,d\n'

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from polarized_vae.data import read_rows
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 
 @pytest.mark.parametrize(

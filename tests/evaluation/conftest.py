@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 import torch
 
-from polarized_vae.evaluation import Unavailable, fluency, language_model, meaning
+from polarized_vae.evaluation import Unavailable
+from polarized_vae.evaluation.metrics import fluency, language_model, meaning
 from polarized_vae.proximity import Gaussian
 
 NOUNS = ["dog", "cat", "farmer", "girl", "horse", "pilot", "goat", "baker", "clown", "sailor"]

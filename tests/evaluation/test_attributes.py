@@ -9,9 +9,9 @@ import sacrebleu
 from PIL import Image
 from statsmodels.stats.proportion import proportion_confint
 
-from polarized_vae.errors import InputError
 from polarized_vae.evaluation import evaluate
-from polarized_vae.evaluation.terminal import print_results
+from polarized_vae.evaluation.report.terminal import print_results
+from polarized_vae.support.errors import InputError
 
 DISHES = [f"dish{number}" for number in range(30)]
 MOODS = {"glad": "lovely", "sad": "awful"}

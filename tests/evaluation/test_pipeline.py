@@ -4,9 +4,9 @@ from html.parser import HTMLParser
 
 import pytest
 
-from polarized_vae.errors import InputError
 from polarized_vae.evaluation import evaluate, read_pairs
 from polarized_vae.evaluation.pairs import read_outputs
+from polarized_vae.support.errors import InputError
 
 TEXTS = ["A man rides a horse.", "The girl reads a book.", "Dogs bark at night."]
 EXEMPLARS = ["It rains.", "There is a cat on the mat.", "Birds are singing."]

@@ -11,7 +11,7 @@ from experiments.paper.page import render_page
 from experiments.results import read_results
 from polarized_vae.config import Config
 from polarized_vae.evaluation import model_scores
-from polarized_vae.evaluation.guards import measure_guards
+from polarized_vae.evaluation.metrics.guards import measure_guards
 
 ROOT = Path(__file__).parents[2]
 

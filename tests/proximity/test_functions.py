@@ -6,8 +6,8 @@ import torch
 from scipy.spatial.distance import cosine as scipy_cosine
 from torch.distributions import Independent, Normal, kl_divergence
 
-from polarized_vae.errors import InputError
 from polarized_vae.proximity import PROXIMITIES, Gaussian, proximity_named
+from polarized_vae.support.errors import InputError
 
 every_function = pytest.mark.parametrize("name", PROXIMITIES)
 seeds = pytest.mark.parametrize("seed", range(4))

@@ -5,7 +5,7 @@ import typer
 from typer.testing import CliRunner
 
 from polarized_vae.cli.parse import parse
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.tree import read_tree
 
 

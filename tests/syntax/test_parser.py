@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from experiments.parser.corpora import snli_trees
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax import parser as parser_module
 from polarized_vae.syntax.folder import BUNDLED, DESCRIPTION, WEIGHTS
 from polarized_vae.syntax.parser import MAX_WORDS, Parser, parse_cached

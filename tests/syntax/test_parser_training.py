@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 import torch
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax import training
 from polarized_vae.syntax.parser import MAX_WORDS, Parser
 from polarized_vae.syntax.scoring import score_trees

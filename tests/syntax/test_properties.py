@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.distance import Forest, tree_distance
 from polarized_vae.syntax.parser import MAX_WORDS
 from polarized_vae.syntax.templates import fits, read_template, top_of, without_words

@@ -1,10 +1,10 @@
 import pytest
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.heads import NO_HEAD, word_heads
-from polarized_vae.syntax.notes import Kind, annotate
 from polarized_vae.syntax.roles import Role, word_roles
 from polarized_vae.syntax.templates import fits, read_template
+from polarized_vae.syntax.token_features import Kind, annotate
 from polarized_vae.syntax.tree import read_tree
 
 FOX, HEN = "(NP (DT the) (NN fox))", "(NP (DT the) (NN hen))"

@@ -3,7 +3,7 @@ from collections import Counter
 import nltk
 import pytest
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.scoring import score_trees
 from polarized_vae.syntax.tree import read_tree
 

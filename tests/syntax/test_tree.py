@@ -1,7 +1,7 @@
 import nltk
 import pytest
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.spans import Bracketing
 from polarized_vae.syntax.tree import MAX_DEPTH, Tree, read_tree
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.recut import recut
 from polarized_vae.syntax.tree import read_tree
 from polarized_vae.syntax.treebank import read_treebank

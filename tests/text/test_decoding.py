@@ -6,8 +6,8 @@ import pytest
 import torch
 
 from polarized_vae.config import DecoderConfig, Decoding
-from polarized_vae.text.decoder import LSTMDecoder
 from polarized_vae.text.decoding import generate
+from polarized_vae.text.plain.decoder import LSTMDecoder
 from polarized_vae.text.sequences import BOUNDARY, UNKNOWN
 
 pytestmark = pytest.mark.usefixtures("no_gradients")

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from polarized_vae.config import TextConfig
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.words import join_words, split_words
 from polarized_vae.text.sequences import UNKNOWN
 from polarized_vae.text.vocabulary import Vocabulary

@@ -123,7 +123,7 @@ def test_each_subspace_pays_its_own_annealed_kl(dataset):
 
 
 def test_bf16_gives_nearly_the_fp32_gradients(dataset, monkeypatch):
-    monkeypatch.setattr("polarized_vae.text.products._SMALL", 0)
+    monkeypatch.setattr("polarized_vae.text.layers.products._SMALL", 0)
     gradients = []
     for precision in ("fp32", "bf16"):
         settings = [

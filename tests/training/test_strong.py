@@ -92,7 +92,7 @@ def test_a_multitask_loss_reaches_only_its_own_encoder(dataset, task):
 
 @pytest.mark.parametrize("kind", ["lstm", "transformer"])
 def test_bf16_gives_nearly_the_fp32_gradients(dataset, kind, monkeypatch):
-    monkeypatch.setattr("polarized_vae.text.products._SMALL", 0)
+    monkeypatch.setattr("polarized_vae.text.layers.products._SMALL", 0)
     gradients = []
     for precision in ("fp32", "bf16"):
         config = narrow({"training.precision": precision, "decoder.kind": kind})

@@ -2,7 +2,7 @@ import httpx
 import pytest
 from pydantic import BaseModel
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 from polarized_vae.web import hosting
 from polarized_vae.web.guards import guarded_app
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polarized_vae.arrays.sources import Opened, Unreadable, require_finite
-from polarized_vae.extras import needing
+from polarized_vae.support.extras import needing
 
 MAX_CHANNELS = 8
 RATES = range(1000, 384_001)  # of a file, in Hz

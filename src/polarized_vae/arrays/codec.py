@@ -13,7 +13,7 @@ from pydantic import Field
 from polarized_vae.arrays.sources import Example, Opened, Opener, Unreadable, is_blank, name_of
 from polarized_vae.arrays.stack import Stack
 from polarized_vae.config import Config, Section
-from polarized_vae.errors import ExampleError, InputError
+from polarized_vae.support.errors import ExampleError, InputError
 
 logger = logging.getLogger(__name__)
 

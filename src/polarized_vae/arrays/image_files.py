@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 
 from polarized_vae.arrays.sources import Opened, Unreadable, require_finite
-from polarized_vae.extras import needing
+from polarized_vae.support.extras import needing
 
 with needing("media"):
     from PIL import Image, ImageOps

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from polarized_vae.data import read_vectors
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 MAX_FILE_BYTES = 2**30  # of an image or a recording; files of vectors are read a row at a time
 

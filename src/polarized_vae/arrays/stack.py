@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from polarized_vae.devices import on
+from polarized_vae.support.devices import on
 
 
 @dataclass(frozen=True)

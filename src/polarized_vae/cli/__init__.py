@@ -10,8 +10,8 @@ from typing import Annotated
 import typer
 
 from polarized_vae.cli import demo, evaluate, generate, inspect, parse, rewrite, serve, study, train, vectors
-from polarized_vae.errors import InputError
-from polarized_vae.progress import console, narrated
+from polarized_vae.support.errors import InputError
+from polarized_vae.support.progress import console, narrated
 
 app = typer.Typer(
     help="Learn one latent subspace for each respect in which examples are alike, then search or swap it.",

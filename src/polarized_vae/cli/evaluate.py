@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from polarized_vae.cli import options
-from polarized_vae.progress import console
+from polarized_vae.support.progress import console
 
 
 def evaluate(
@@ -50,8 +50,8 @@ def evaluate(
 ) -> None:
     """Score a model, or any system's outputs, on swaps of any subspace; or only a model's subspaces."""
     from polarized_vae import evaluation
-    from polarized_vae.evaluation.report import REPORT_FILE
-    from polarized_vae.evaluation.terminal import print_results
+    from polarized_vae.evaluation.report.page import REPORT_FILE
+    from polarized_vae.evaluation.report.terminal import print_results
 
     results = evaluation.evaluate(
         input_file,

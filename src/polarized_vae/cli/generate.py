@@ -10,7 +10,7 @@ from polarized_vae.cli import options
 from polarized_vae.cli.decoding import decoding_from
 from polarized_vae.cli.outputs import Out, Outputs, Overwrite
 from polarized_vae.cli.streams import answer_rows, input_rows, typed_live
-from polarized_vae.streaming import CHUNK
+from polarized_vae.support.streaming import CHUNK
 
 if TYPE_CHECKING:
     from polarized_vae.data import Row

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from polarized_vae.cli.streams import print_result
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 if TYPE_CHECKING:
     from polarized_vae import PolarizedVAE

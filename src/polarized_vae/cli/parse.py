@@ -8,8 +8,8 @@ import typer
 
 from polarized_vae.cli import options
 from polarized_vae.cli.streams import answer_rows, input_rows, print_json, typed_live
-from polarized_vae.errors import InputError
-from polarized_vae.progress import console
+from polarized_vae.support.errors import InputError
+from polarized_vae.support.progress import console
 
 if TYPE_CHECKING:
     from polarized_vae.data import Row

@@ -12,8 +12,8 @@ from polarized_vae.cli.decoding import decoding_from
 from polarized_vae.cli.outputs import Out, Outputs, Overwrite
 from polarized_vae.cli.streams import answer_rows, input_rows, print_result, typed_live
 from polarized_vae.config import Decoding
-from polarized_vae.errors import InputError
 from polarized_vae.recipes import assignments
+from polarized_vae.support.errors import InputError
 
 if TYPE_CHECKING:
     from polarized_vae import Candidate

@@ -7,7 +7,7 @@ import typer
 
 import polarized_vae
 from polarized_vae.cli import options
-from polarized_vae.extras import needing
+from polarized_vae.support.extras import needing
 
 Port = Annotated[int, typer.Option(help="The port to listen on; 0 is any free one.")]
 Host = Annotated[str, typer.Option(metavar="ADDRESS", help="The IP address to listen on.")]

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from polarized_vae.cli.options import UTF8
-from polarized_vae.errors import ExampleError, InputError, require_unicode
-from polarized_vae.progress import console
-from polarized_vae.streaming import CHUNK, despite_faults, in_chunks
+from polarized_vae.support.errors import ExampleError, InputError, require_unicode
+from polarized_vae.support.progress import console
+from polarized_vae.support.streaming import CHUNK, despite_faults, in_chunks
 
 if TYPE_CHECKING:
     from polarized_vae.data import Row

@@ -10,9 +10,9 @@ from typer import Argument, Option, Typer
 from polarized_vae.cli import options
 from polarized_vae.cli.serve import Host, Port, Public
 from polarized_vae.cli.streams import print_json
-from polarized_vae.errors import InputError
-from polarized_vae.extras import needing
-from polarized_vae.progress import console
+from polarized_vae.support.errors import InputError
+from polarized_vae.support.extras import needing
+from polarized_vae.support.progress import console
 
 if TYPE_CHECKING:
     from polarized_vae.study import Study

@@ -1,12 +1,12 @@
 """Who is alike: each criterion names an example's positives and says which examples are its negatives."""
 
-from polarized_vae.criteria.columns import MissingSource
+from polarized_vae.criteria.base.columns import MissingSource
 from polarized_vae.criteria.custom import custom_criteria
-from polarized_vae.criteria.index_lists import IndexLists
 from polarized_vae.criteria.label import label_key
-from polarized_vae.criteria.mining import NothingMined, mine
+from polarized_vae.criteria.miner import NothingMined, mine
+from polarized_vae.criteria.mining.index_lists import IndexLists
+from polarized_vae.criteria.mining.relation import Relation
 from polarized_vae.criteria.names import CRITERIA, kind_of, values_of
-from polarized_vae.criteria.relation import Relation
 from polarized_vae.criteria.subspaces import check_criteria, mine_for_dev, mine_for_training
 
 __all__ = [

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from polarized_vae.criteria.relation import Relation
+from polarized_vae.criteria.mining.relation import Relation
 
 _PROBES = 200  # anchors from each criterion
 _LARGELY = 0.55  # on SNLI, tree reaches 0.77 with length, and 0.45 with overlap, which it can be told from

@@ -10,17 +10,17 @@ from typing import Any
 import numpy as np
 
 from polarized_vae.config import MiningConfig
-from polarized_vae.criteria import answers
-from polarized_vae.criteria.columns import MissingSource
-from polarized_vae.criteria.cosines import CosineCriterion
-from polarized_vae.criteria.criterion import Criterion
+from polarized_vae.criteria.base import answers
+from polarized_vae.criteria.base.columns import MissingSource
+from polarized_vae.criteria.base.cosines import CosineCriterion
+from polarized_vae.criteria.base.criterion import Criterion
 from polarized_vae.criteria.label import Label
 from polarized_vae.criteria.likeness import Likeness
 from polarized_vae.criteria.pairs import ListedPairs
 from polarized_vae.criteria.score import Score
 from polarized_vae.criteria.value import Value
 from polarized_vae.data import Corpus
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 _METHODS = ("values", "pairs", "encode")
 _FORMS = (

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from polarized_vae.cache import Arrays, cached, fingerprint
-from polarized_vae.criteria.cosines import CosineCriterion
-from polarized_vae.errors import InputError
-from polarized_vae.extras import needing
-from polarized_vae.progress import progress, without_bars
+from polarized_vae.criteria.base.cosines import CosineCriterion
+from polarized_vae.support.cache import Arrays, cached, fingerprint
+from polarized_vae.support.errors import InputError
+from polarized_vae.support.extras import needing
+from polarized_vae.support.progress import progress, without_bars
 
 _CHUNK = 1024
 _HARMLESS_FILES = ["*.json", "*.txt", "*.model", "model*.safetensors", "*/model.safetensors"]

@@ -1,6 +1,6 @@
 """`entailment`: two sentences are alike if the corpus says that one entails the other."""
 
-from polarized_vae.criteria.linked import LinkedCriterion, Links
+from polarized_vae.criteria.base.linked import LinkedCriterion, Links
 
 
 class Entailment(LinkedCriterion):

@@ -8,8 +8,8 @@ import numpy as np
 
 from polarized_vae.config import SubspaceConfig
 from polarized_vae.criteria.agreement import agreement_warnings
-from polarized_vae.criteria.mining import NothingMined, mine
-from polarized_vae.criteria.relation import Relation
+from polarized_vae.criteria.miner import NothingMined, mine
+from polarized_vae.criteria.mining.relation import Relation
 from polarized_vae.criteria.subspaces import check_criteria
 from polarized_vae.data import Corpus
 

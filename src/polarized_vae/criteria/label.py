@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from polarized_vae.cache import Arrays
-from polarized_vae.criteria.columns import example_column
-from polarized_vae.criteria.criterion import Criterion
-from polarized_vae.criteria.groups import group_ids, positives_from_groups
-from polarized_vae.criteria.relation import PairTest
+from polarized_vae.criteria.base.columns import example_column
+from polarized_vae.criteria.base.criterion import Criterion
+from polarized_vae.criteria.mining.groups import group_ids, positives_from_groups
+from polarized_vae.criteria.mining.relation import PairTest
 from polarized_vae.data.labels import label_key
+from polarized_vae.support.cache import Arrays
 
 _SHOWN = 8
 

@@ -1,7 +1,7 @@
 """`length`: two sentences are alike if they have about as many words."""
 
-from polarized_vae.criteria.numeric import NumericCriterion
-from polarized_vae.criteria.words import words_of
+from polarized_vae.criteria.base.numeric import NumericCriterion
+from polarized_vae.criteria.mining.words import words_of
 from polarized_vae.syntax.words import WORD_PATTERN
 
 

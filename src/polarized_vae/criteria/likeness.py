@@ -5,15 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from polarized_vae.cache import Arrays
 from polarized_vae.config import MiningConfig
-from polarized_vae.criteria.index_lists import IndexLists
-from polarized_vae.criteria.relation import PairTest
+from polarized_vae.criteria.mining.index_lists import IndexLists
+from polarized_vae.criteria.mining.relation import PairTest
+from polarized_vae.criteria.mining.shortlist import min_hash_order
+from polarized_vae.criteria.mining.words import word_ids
 from polarized_vae.criteria.score import Graded, Score
-from polarized_vae.criteria.shortlist import min_hash_order
-from polarized_vae.criteria.words import word_ids
 from polarized_vae.data import Corpus
-from polarized_vae.progress import progress
+from polarized_vae.support.cache import Arrays
+from polarized_vae.support.progress import progress
 
 CALLS, CALLS_PER_EXAMPLE = 250_000, 16  # whichever allows more
 _RARE = 0.02  # if so few random pairs are not unlike, an unasked pair may be taken for unlike

@@ -3,8 +3,8 @@
 from difflib import get_close_matches
 
 from polarized_vae.config import MiningConfig
-from polarized_vae.criteria.columns import MissingSource
-from polarized_vae.criteria.criterion import Criterion
+from polarized_vae.criteria.base.columns import MissingSource
+from polarized_vae.criteria.base.criterion import Criterion
 from polarized_vae.criteria.custom import custom_named
 from polarized_vae.criteria.embedding import Embedding
 from polarized_vae.criteria.entailment import Entailment
@@ -18,7 +18,7 @@ from polarized_vae.criteria.score import Score
 from polarized_vae.criteria.tree import TreeShape
 from polarized_vae.criteria.value import Value
 from polarized_vae.data import Corpus
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 CRITERIA: dict[str, type[Criterion]] = {
     "label": Label,

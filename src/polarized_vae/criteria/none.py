@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from polarized_vae.cache import Arrays
-from polarized_vae.criteria.criterion import Criterion
-from polarized_vae.criteria.index_lists import IndexLists
-from polarized_vae.criteria.relation import PairTest
+from polarized_vae.criteria.base.criterion import Criterion
+from polarized_vae.criteria.mining.index_lists import IndexLists
+from polarized_vae.criteria.mining.relation import PairTest
+from polarized_vae.support.cache import Arrays
 
 
 class Unconstrained(Criterion):

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from polarized_vae.cache import Arrays
-from polarized_vae.criteria.bleu import Bleu
-from polarized_vae.criteria.groups import positives_from_groups
-from polarized_vae.criteria.index_lists import IndexLists
-from polarized_vae.criteria.nearest_words import nearest_by_words
-from polarized_vae.criteria.ngrams import ngrams_of
-from polarized_vae.criteria.relation import PairTest
-from polarized_vae.criteria.shortlist import Shortlist, min_hash_order
-from polarized_vae.criteria.thresholds import ThresholdCriterion, quantile
-from polarized_vae.criteria.words import word_ids
-from polarized_vae.progress import progress
+from polarized_vae.criteria.base.thresholds import ThresholdCriterion, quantile
+from polarized_vae.criteria.mining.bleu import Bleu
+from polarized_vae.criteria.mining.groups import positives_from_groups
+from polarized_vae.criteria.mining.index_lists import IndexLists
+from polarized_vae.criteria.mining.nearest_words import nearest_by_words
+from polarized_vae.criteria.mining.ngrams import ngrams_of
+from polarized_vae.criteria.mining.relation import PairTest
+from polarized_vae.criteria.mining.shortlist import Shortlist, min_hash_order
+from polarized_vae.criteria.mining.words import word_ids
+from polarized_vae.support.cache import Arrays
+from polarized_vae.support.progress import progress
 from polarized_vae.syntax.words import WORD_PATTERN
 
 _ALIKE, _UNLIKE = 20, 10

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from polarized_vae.cache import Arrays
-from polarized_vae.criteria.linked import LinkedCriterion, Links
-from polarized_vae.criteria.pair_file import read_pair_file
+from polarized_vae.criteria.base.linked import LinkedCriterion, Links
+from polarized_vae.criteria.base.pair_file import read_pair_file
 from polarized_vae.data import Pairs
-from polarized_vae.errors import InputError
+from polarized_vae.support.cache import Arrays
+from polarized_vae.support.errors import InputError
 
 _ALIKE = ("1", "1.0", "yes", "y", "true", "alike", "similar", "same", "entailment")
 _UNLIKE = ("0", "0.0", "no", "n", "false", "unlike", "dissimilar", "different", "contradiction")

@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from polarized_vae.cache import Arrays
-from polarized_vae.criteria.columns import pair_column
-from polarized_vae.criteria.grades import Grades
-from polarized_vae.criteria.index_lists import IndexLists
-from polarized_vae.criteria.linked import LinkedCriterion, Links
-from polarized_vae.criteria.relation import PairTest
-from polarized_vae.criteria.thresholds import Thresholds, quantile
+from polarized_vae.criteria.base.columns import pair_column
+from polarized_vae.criteria.base.linked import LinkedCriterion, Links
+from polarized_vae.criteria.base.thresholds import Thresholds, quantile
+from polarized_vae.criteria.mining.grades import Grades
+from polarized_vae.criteria.mining.index_lists import IndexLists
+from polarized_vae.criteria.mining.relation import PairTest
 from polarized_vae.criteria.value import numbers_in
+from polarized_vae.support.cache import Arrays
 
 Graded = tuple[np.ndarray, np.ndarray, np.ndarray]  # [pairs] each: left, right, and a grade or NaN
 

@@ -10,15 +10,15 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist, cpdist
 
-from polarized_vae.cache import Arrays
-from polarized_vae.criteria.columns import MissingSource
-from polarized_vae.criteria.groups import group_ids, positives_from_groups
-from polarized_vae.criteria.index_lists import IndexLists
-from polarized_vae.criteria.ngrams import ngrams_of
-from polarized_vae.criteria.relation import PairTest
-from polarized_vae.criteria.shortlist import Shortlist, min_hash_order
-from polarized_vae.criteria.thresholds import ThresholdCriterion
-from polarized_vae.progress import progress
+from polarized_vae.criteria.base.columns import MissingSource
+from polarized_vae.criteria.base.thresholds import ThresholdCriterion
+from polarized_vae.criteria.mining.groups import group_ids, positives_from_groups
+from polarized_vae.criteria.mining.index_lists import IndexLists
+from polarized_vae.criteria.mining.ngrams import ngrams_of
+from polarized_vae.criteria.mining.relation import PairTest
+from polarized_vae.criteria.mining.shortlist import Shortlist, min_hash_order
+from polarized_vae.support.cache import Arrays
+from polarized_vae.support.progress import progress
 from polarized_vae.syntax.distance import Forest
 from polarized_vae.syntax.tree import Tree, read_tree
 from polarized_vae.text.language import is_english

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from polarized_vae.cache import Arrays
-from polarized_vae.criteria.columns import example_column
-from polarized_vae.criteria.numeric import NumericCriterion, gaps
-from polarized_vae.criteria.thresholds import quantile
+from polarized_vae.criteria.base.columns import example_column
+from polarized_vae.criteria.base.numeric import NumericCriterion, gaps
+from polarized_vae.criteria.base.thresholds import quantile
 from polarized_vae.data.numbers import is_number, number
-from polarized_vae.errors import InputError
+from polarized_vae.support.cache import Arrays
+from polarized_vae.support.errors import InputError
 
 _PROBES = 20_000
 

@@ -3,10 +3,10 @@
 from polarized_vae.data.corpus import Corpus, Pairs
 from polarized_vae.data.grammar import GrammarCorpus, Transfer, grammar_corpus
 from polarized_vae.data.numbers import number
+from polarized_vae.data.readers.vectors import read_vectors
 from polarized_vae.data.rows import read_rows
 from polarized_vae.data.sources import Source, corpus_from, held_out_from, sentences_from
 from polarized_vae.data.table import Row
-from polarized_vae.data.vectors import read_vectors
 
 __all__ = [
     "Corpus",

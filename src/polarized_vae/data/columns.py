@@ -9,7 +9,7 @@ import regex
 from polarized_vae.data.media import medium_of
 from polarized_vae.data.numbers import is_number
 from polarized_vae.data.table import PATH, TEXT, Asked, Table, empty_file
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 logger = logging.getLogger(__name__)
 

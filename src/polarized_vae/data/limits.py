@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 MAX_LINE_LENGTH = 100_000  # characters in a line, a CSV row, a JSON item or a cell
 MAX_ROW_LINES = 1_000  # lines in one CSV row

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TextIO
 
 from polarized_vae.data.limits import MAX_LINE_LENGTH, TOO_LONG, packed_too_tightly, unpacked_limit
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 DEFAULT_ENCODING = "utf-8-sig"
 STANDARD_INPUT = Path("-")

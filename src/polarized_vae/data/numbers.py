@@ -3,7 +3,7 @@
 import math
 import re
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 _POINT = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+|[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?)(?:[eE][+-]?\d+)?")
 _COMMA = re.compile(r"[+-]?(?:\d+(?:,\d*)?|,\d+|[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?)(?:[eE][+-]?\d+)?")

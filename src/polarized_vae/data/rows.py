@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from polarized_vae.data.columns import example_columns
-from polarized_vae.data.formats import open_lines, open_table
 from polarized_vae.data.lines import DEFAULT_ENCODING, STANDARD_INPUT
 from polarized_vae.data.media import resolved
+from polarized_vae.data.readers.formats import open_lines, open_table
 from polarized_vae.data.table import PATH, TEXT, Asked, Row, Table, column_key, empty_file, fault_of
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 STEERING = "to:"
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from polarized_vae.data.corpus import Corpus
-from polarized_vae.data.formats import open_table
 from polarized_vae.data.lines import DEFAULT_ENCODING
-from polarized_vae.data.memory import table_of
+from polarized_vae.data.readers.formats import open_table
+from polarized_vae.data.readers.memory import table_of
 from polarized_vae.data.reading import Reading
 from polarized_vae.data.table import Asked, Table
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 Source = str | os.PathLike[str] | Iterable[Any] | Mapping[str, Any] | Corpus
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from polarized_vae.data.limits import MAX_COLUMNS
 from polarized_vae.data.lines import DEFAULT_ENCODING
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 TEXT = "text"
 PATH = "path"

@@ -10,11 +10,11 @@ from scipy.stats import binomtest
 
 from polarized_vae.criteria import label_key
 from polarized_vae.data import number
-from polarized_vae.errors import InputError
 from polarized_vae.evaluation.attributes import Attribute
-from polarized_vae.evaluation.bootstrap import CONFIDENCE
-from polarized_vae.evaluation.judges import Judge
+from polarized_vae.evaluation.metrics.bootstrap import CONFIDENCE
+from polarized_vae.evaluation.probes.judges import Judge
 from polarized_vae.evaluation.swaps import Swaps
+from polarized_vae.support.errors import InputError
 
 _LISTED = 30  # labels in a message
 

@@ -10,8 +10,8 @@ from polarized_vae.data.media import medium_of
 from polarized_vae.data.numbers import is_number
 from polarized_vae.data.rows import STEERING
 from polarized_vae.data.table import column_key
-from polarized_vae.errors import InputError, unknown_choice
 from polarized_vae.model import PolarizedVAE
+from polarized_vae.support.errors import InputError, unknown_choice
 
 LABEL, VALUE, LENGTH = "label", "value", "length"
 _MOST_NUMBERED_CLASSES = 10  # a column with more distinct numbers is a measurement

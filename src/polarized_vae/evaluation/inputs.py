@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from polarized_vae.data import Corpus, held_out_from
-from polarized_vae.data.formats import open_table
 from polarized_vae.data.media import medium_of, resolved
+from polarized_vae.data.readers.formats import open_table
 from polarized_vae.data.rows import STEERING
 from polarized_vae.data.table import PATH, TEXT, Asked, column_key
-from polarized_vae.errors import InputError
 from polarized_vae.evaluation.attributes import (
     Attribute,
     implied_criteria,
@@ -22,6 +21,7 @@ from polarized_vae.evaluation.pairs import read_outputs
 from polarized_vae.evaluation.scorable import Scorable
 from polarized_vae.evaluation.swaps import REFERENCE, Swaps, read_swaps
 from polarized_vae.model import PolarizedVAE
+from polarized_vae.support.errors import InputError
 from polarized_vae.training.run_folder import training_files
 
 logger = logging.getLogger(__name__)

@@ -8,13 +8,13 @@ import numpy as np
 
 from polarized_vae.config import Decoding, MiningConfig
 from polarized_vae.data import Corpus
-from polarized_vae.errors import InputError
-from polarized_vae.evaluation.language_model import forward_perplexity, require_kenlm
-from polarized_vae.evaluation.latents import reconstruction_bleu, score_latents
-from polarized_vae.evaluation.leak import leak_matrix
+from polarized_vae.evaluation.metrics.language_model import forward_perplexity, require_kenlm
+from polarized_vae.evaluation.metrics.latents import reconstruction_bleu, score_latents
+from polarized_vae.evaluation.probes.leak import leak_matrix
 from polarized_vae.evaluation.scorable import Scorable
 from polarized_vae.evaluation.unavailable import Unavailable, leaving_out
 from polarized_vae.model import PolarizedVAE
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.words import too_long
 
 logger = logging.getLogger(__name__)

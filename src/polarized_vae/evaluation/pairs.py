@@ -5,7 +5,7 @@ from pathlib import Path
 
 from polarized_vae.data import read_rows
 from polarized_vae.data.lines import DEFAULT_ENCODING, broken_line, read_lines
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 
 @dataclass(frozen=True)

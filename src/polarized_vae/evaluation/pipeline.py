@@ -7,17 +7,17 @@ from typing import Any
 from polarized_vae.config import MiningConfig
 from polarized_vae.data.lines import DEFAULT_ENCODING
 from polarized_vae.data.table import Asked
-from polarized_vae.errors import InputError
-from polarized_vae.evaluation.examples import choose_examples
 from polarized_vae.evaluation.inputs import Files, Job, read_job
 from polarized_vae.evaluation.model_scores import readable, sample_of, score_model
-from polarized_vae.evaluation.plots import Plot, plot_subspaces
-from polarized_vae.evaluation.report import make_report_folder, write_report
+from polarized_vae.evaluation.report.examples import choose_examples
+from polarized_vae.evaluation.report.page import make_report_folder, write_report
+from polarized_vae.evaluation.report.plots import Plot, plot_subspaces
 from polarized_vae.evaluation.scorable import Scorable
 from polarized_vae.evaluation.swap_scores import score_swaps
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model.hub import BUNDLED
 from polarized_vae.recipes import assignments
+from polarized_vae.support.errors import InputError
 
 
 def evaluate(

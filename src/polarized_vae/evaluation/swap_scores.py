@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from polarized_vae.errors import ExampleError
-from polarized_vae.evaluation.array_reader import ArrayReader
 from polarized_vae.evaluation.attribute_scores import Goal, Verdict, is_empty, judges_signature
-from polarized_vae.evaluation.guards import measure_guards
 from polarized_vae.evaluation.inputs import Job
-from polarized_vae.evaluation.judges import Panel
+from polarized_vae.evaluation.metrics.guards import measure_guards
+from polarized_vae.evaluation.metrics.transfer import score_texts
+from polarized_vae.evaluation.metrics.tree_distances import tree_distances
+from polarized_vae.evaluation.probes.array_reader import ArrayReader
+from polarized_vae.evaluation.probes.judges import Panel
 from polarized_vae.evaluation.scorable import Scorable
 from polarized_vae.evaluation.swaps import Swaps
-from polarized_vae.evaluation.transfer import score_texts
-from polarized_vae.evaluation.tree_distances import tree_distances
 from polarized_vae.evaluation.unavailable import leaving_out
 from polarized_vae.model import PolarizedVAE
+from polarized_vae.support.errors import ExampleError
 from polarized_vae.text.language import is_english
 
 _NOT_ENGLISH = "It is for English, and this text does not look English."

@@ -9,8 +9,8 @@ from polarized_vae.data.columns import sample_of
 from polarized_vae.data.media import resolved
 from polarized_vae.data.rows import STEERING, input_column
 from polarized_vae.data.table import Asked, Table, column_key, empty_file, fault_of, stem
-from polarized_vae.errors import InputError
 from polarized_vae.evaluation.attributes import Attribute
+from polarized_vae.support.errors import InputError
 
 REFERENCE = "reference"
 

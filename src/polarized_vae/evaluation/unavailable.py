@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
 
-from polarized_vae.errors import InputError
-from polarized_vae.extras import needing
+from polarized_vae.support.errors import InputError
+from polarized_vae.support.extras import needing
 
 logger = logging.getLogger(__name__)
 

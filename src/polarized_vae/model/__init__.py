@@ -1,6 +1,6 @@
 """Subspaces, the VAE and the model folder."""
 
-from polarized_vae.model.ranking import Candidate
+from polarized_vae.candidate import Candidate
 from polarized_vae.model.vae import PolarizedVAE
 
 __all__ = ["Candidate", "PolarizedVAE"]

@@ -1,7 +1,6 @@
 """The model folder: configuration, weights, what reads the examples, and a card. Nothing in it is pickled."""
 
 import json
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,13 +11,14 @@ from safetensors.torch import save
 
 from polarized_vae.arrays import ArrayCodec
 from polarized_vae.config import Config
-from polarized_vae.errors import InputError
-from polarized_vae.model.bank import BANK, Bank
 from polarized_vae.model.card import model_card
 from polarized_vae.model.hub import locate
 from polarized_vae.model.media import medium_of, medium_type
 from polarized_vae.model.medium import Codec
 from polarized_vae.model.network import Network
+from polarized_vae.support.atomic import staged_in
+from polarized_vae.support.errors import InputError
+from polarized_vae.text.copying.bank import BANK, Bank
 from polarized_vae.text.lexicon import Lexicon
 
 FORMAT_VERSION = 1
@@ -40,23 +40,19 @@ def write_model(
 ) -> None:
     """Files are moved into place only when all are written, so a failure leaves the old ones whole."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as name:
-            draft = Path(name)
-            codec.save(draft)
+        with staged_in(folder) as staging:
+            codec.save(staging)
             if bank:
-                bank.save(draft)
-            checksums = {file.name: _checksum(file) for file in sorted(draft.iterdir())}
+                bank.save(staging)
+            checksums = {file.name: _checksum(file) for file in sorted(staging.iterdir())}
             weights = {key: value.cpu().contiguous() for key, value in network.state_dict().items()}
             # `save_file` would make the file private to its owner, and not raise OSError on a full disk.
-            (draft / WEIGHTS).write_bytes(save(weights, {_CHECKSUMS: json.dumps(checksums)}))
+            (staging / WEIGHTS).write_bytes(save(weights, {_CHECKSUMS: json.dumps(checksums)}))
             stored = {"format_version": FORMAT_VERSION, **config.model_dump(mode="json")}
-            (draft / CONFIG).write_text(json.dumps(stored, indent=2) + "\n")
-            (draft / CARD).write_bytes(
+            (staging / CONFIG).write_text(json.dumps(stored, indent=2) + "\n")
+            (staging / CARD).write_bytes(
                 card or model_card(config, medium_of(config, codec).describe()).encode()
             )
-            for file in list(draft.iterdir()):
-                file.replace(folder / file.name)
     except OSError as error:
         raise InputError(
             f"Cannot write the model to {folder}: {error.strerror}. Choose another folder."

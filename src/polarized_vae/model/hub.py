@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 BUNDLED = Path(__file__).parent / "english"
 

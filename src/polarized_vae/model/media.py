@@ -1,11 +1,11 @@
 """Which `Medium` a configuration has."""
 
+from polarized_vae.arrays.medium import ArrayMedium
 from polarized_vae.config import Config
 from polarized_vae.data import Corpus
-from polarized_vae.errors import InputError
-from polarized_vae.model.array_medium import ArrayMedium
 from polarized_vae.model.medium import Codec, Medium
-from polarized_vae.model.text_medium import TextMedium
+from polarized_vae.support.errors import InputError
+from polarized_vae.text.medium import TextMedium
 
 
 def medium_type(config: Config) -> type[Medium]:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import torch
 
-from polarized_vae.errors import ExampleError, InputError, require_at_least
 from polarized_vae.model.medium import Example, Examples, Inputs, Medium
 from polarized_vae.proximity import Gaussian, Proximity
+from polarized_vae.support.errors import ExampleError, InputError, require_at_least
 
 _ELEMENTS = 2**24  # of the largest [queries, candidates, size] tensor that a proximity function may make
 _QUERIES = 256

@@ -9,12 +9,13 @@ import torch
 from torch import Tensor
 
 from polarized_vae.config import Decoding
-from polarized_vae.errors import ExampleError, InputError
 from polarized_vae.model import inference
 from polarized_vae.model.medium import Example, Examples, Medium
 from polarized_vae.model.network import Network
 from polarized_vae.model.steering import Values, check_strength, value_codes
+from polarized_vae.support.errors import ExampleError, InputError
 
+MAX_CANDIDATES = 50
 _PART = 256  # inputs whose candidates are held at a time
 
 Answer = TypeVar("Answer")

@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass
 
+from polarized_vae.candidate import Candidate
 from polarized_vae.config import Decoding
-from polarized_vae.errors import InputError
-from polarized_vae.model.bank import Bank
-from polarized_vae.model.editor import ranked_edits
 from polarized_vae.model.inference import random_stream
-from polarized_vae.model.ranking import Candidate
-from polarized_vae.model.request import Request
-from polarized_vae.model.rewriter import Rewriter
-from polarized_vae.model.text_medium import TextMedium
-
-MAX_CANDIDATES = 50
+from polarized_vae.model.request import MAX_CANDIDATES, Request
+from polarized_vae.support.errors import InputError
+from polarized_vae.text.copying.bank import Bank
+from polarized_vae.text.copying.rewriter import Rewriter
+from polarized_vae.text.editing.candidates import ranked_edits
+from polarized_vae.text.medium import TextMedium
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from torch import Tensor
 
 from polarized_vae.data import number
 from polarized_vae.data.labels import label_key
-from polarized_vae.errors import ExampleError, InputError
 from polarized_vae.proximity import Gaussian
+from polarized_vae.support.errors import ExampleError, InputError
 
 if TYPE_CHECKING:
     from polarized_vae.model.network import Subspace

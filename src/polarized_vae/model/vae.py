@@ -9,22 +9,22 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from polarized_vae.candidate import Candidate
 from polarized_vae.config import Config, Decoding
-from polarized_vae.devices import resolve_device
-from polarized_vae.errors import InputError, require_at_least, unknown_choice
 from polarized_vae.model import folder, inference
-from polarized_vae.model.bank import Bank
 from polarized_vae.model.hub import BUNDLED
 from polarized_vae.model.media import medium_of
 from polarized_vae.model.medium import Codec, Example, Examples, Inputs, Output
 from polarized_vae.model.neighbours import Hit, Index
 from polarized_vae.model.network import Network
-from polarized_vae.model.ranking import Candidate
 from polarized_vae.model.request import Request
 from polarized_vae.model.searching import Search
 from polarized_vae.model.steering import Value, Values, value_distances
-from polarized_vae.model.text_medium import TextMedium
 from polarized_vae.proximity import Gaussian
+from polarized_vae.support.devices import resolve_device
+from polarized_vae.support.errors import InputError, require_at_least, unknown_choice
+from polarized_vae.text.copying.bank import Bank
+from polarized_vae.text.medium import TextMedium
 
 
 class PolarizedVAE:

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from torch import Tensor
 
-from polarized_vae.errors import unknown_choice
 from polarized_vae.proximity.cosine import cosine
 from polarized_vae.proximity.gaussian import Gaussian
 from polarized_vae.proximity.hellinger import hellinger
 from polarized_vae.proximity.js import js
 from polarized_vae.proximity.kl import kl
 from polarized_vae.proximity.mmd import mmd
+from polarized_vae.support.errors import unknown_choice
 
 Proximity = Callable[[Gaussian, Gaussian], Tensor]
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from polarized_vae.config import Config
-from polarized_vae.errors import InputError, unknown_choice
 from polarized_vae.recipes.bounded_yaml import MAX_BYTES, load_yaml
 from polarized_vae.recipes.choosing import DataProfile, Values, default_recipe, sized, subspaces_for
+from polarized_vae.support.errors import InputError, unknown_choice
 
 _FOLDER = Path(__file__).parent
 _ANY_DATA = DataProfile()

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 MAX_BYTES = 100_000
 MAX_VALUES = 50_000

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from polarized_vae.config import Config
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 Values = dict[str, Any]
 

@@ -5,10 +5,10 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from polarized_vae.errors import InputError, unknown_choice
 from polarized_vae.study.example import QUESTIONS, Example, TieBreak
 from polarized_vae.study.majority import Tally, count_votes
 from polarized_vae.study.store import Study
+from polarized_vae.support.errors import InputError, unknown_choice
 
 
 @dataclass(frozen=True)

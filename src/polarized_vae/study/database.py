@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"PVST")

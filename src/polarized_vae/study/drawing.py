@@ -10,8 +10,8 @@ import numpy as np
 
 from polarized_vae.data import read_rows
 from polarized_vae.data.lines import broken_line, read_lines
-from polarized_vae.errors import InputError, require_at_least
 from polarized_vae.study.example import Example
+from polarized_vae.support.errors import InputError, require_at_least
 
 logger = logging.getLogger(__name__)
 

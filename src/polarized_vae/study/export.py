@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from polarized_vae.errors import InputError
-from polarized_vae.reports import render_report
 from polarized_vae.study import wording
 from polarized_vae.study.store import Study
+from polarized_vae.support.errors import InputError
+from polarized_vae.support.reports import render_report
 
 _COLUMNS = ("rater", "example", "pair", "question", "system", "output", "text", "syntax", "time")
 # Some spreadsheets skip leading space, and East Asian ones take the full-width signs too.

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 
 def link(address: str, token: str) -> str:

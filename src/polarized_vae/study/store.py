@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Self
 
 from polarized_vae.data.lines import DEFAULT_ENCODING
-from polarized_vae.errors import InputError, require_at_least
 from polarized_vae.study.database import check_file, new_file, transaction
 from polarized_vae.study.drawing import draw_examples
 from polarized_vae.study.example import Example, TieBreak, Vote
+from polarized_vae.support.errors import InputError, require_at_least
 
 MAX_RATERS = 10_000
 _TOKEN_BYTES = 16

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numba
 import numpy as np
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.tree import Tree
 
 # A distance takes the product of the two trees' costs. A chain of 250 words, each nested to the right of the

@@ -1,8 +1,8 @@
 """Slips of English grammar that a small decoder makes, and that read too smoothly for it to notice."""
 
 from polarized_vae.syntax.heads import head_child, subject_and_predicate
-from polarized_vae.syntax.notes import ARTICLES
 from polarized_vae.syntax.roles import BE, DO, HAVE
+from polarized_vae.syntax.token_features import ARTICLES
 from polarized_vae.syntax.tree import Tree
 
 _ONE, _MANY, _SPEAKER = "one", "many", "speaker"

@@ -1,13 +1,13 @@
 """A parser's folder: a JSON description beside half-precision weights."""
 
-import tempfile
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 from safetensors import SafetensorError
 from safetensors.torch import load, save
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.atomic import staged_in
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.network import Sizes, SpanNetwork
 from polarized_vae.syntax.spans import Chain
 
@@ -57,8 +57,8 @@ def claim_folder(folder: Path, overwrite: bool) -> None:
     if not overwrite and any((folder / name).exists() for name in (DESCRIPTION, WEIGHTS)):
         raise InputError(f"{folder} already holds a parser. Choose another folder, or pass --overwrite.")
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        with staged_in(folder):
+            pass
     except OSError as error:
         raise _unwritable(folder, error) from None
 
@@ -66,12 +66,9 @@ def claim_folder(folder: Path, overwrite: bool) -> None:
 def write_folder(folder: Path, description: Description, network: SpanNetwork) -> None:
     weights = {name: tensor.half() for name, tensor in network.state_dict().items()}
     try:
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as name:
-            draft = Path(name)  # so that a failure leaves an older parser whole
-            (draft / WEIGHTS).write_bytes(save(weights))
-            (draft / DESCRIPTION).write_text(description.model_dump_json() + "\n", encoding="utf-8")
-            for file in (WEIGHTS, DESCRIPTION):
-                (draft / file).replace(folder / file)
+        with staged_in(folder) as staging:
+            (staging / WEIGHTS).write_bytes(save(weights))
+            (staging / DESCRIPTION).write_text(description.model_dump_json() + "\n", encoding="utf-8")
     except OSError as error:
         raise _unwritable(folder, error) from None
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from polarized_vae.cache import Arrays, cached, fingerprint
-from polarized_vae.errors import ExampleError, InputError
-from polarized_vae.progress import progress
+from polarized_vae.support.cache import Arrays, cached, fingerprint
+from polarized_vae.support.errors import ExampleError, InputError
+from polarized_vae.support.progress import progress
 from polarized_vae.syntax.batching import equal_length_batches
 from polarized_vae.syntax.chart import best_brackets, span_bounds
 from polarized_vae.syntax.features import Features

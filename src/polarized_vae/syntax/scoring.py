@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.spans import Bracketing
 from polarized_vae.syntax.tree import Tree
 

@@ -2,7 +2,7 @@
 
 import re
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.tree import ROOT, Tree, TreeError, read_tree
 
 _WORD = re.compile(r"(?<=[^\s()]) [^\s()]+(?=\))", re.ASCII)

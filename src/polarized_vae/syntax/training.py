@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 
 import torch
 
-from polarized_vae.arithmetic import training_arithmetic
-from polarized_vae.errors import InputError
-from polarized_vae.progress import console, progress
+from polarized_vae.support.arithmetic import training_arithmetic
+from polarized_vae.support.errors import InputError
+from polarized_vae.support.progress import console, progress
 from polarized_vae.syntax.batching import equal_length_batches
 from polarized_vae.syntax.features import Features
 from polarized_vae.syntax.folder import FORMAT_VERSION, Description

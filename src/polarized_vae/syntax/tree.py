@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 ROOT = "ROOT"
 MAX_DEPTH = 1000

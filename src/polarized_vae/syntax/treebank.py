@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from polarized_vae.data.lines import DEFAULT_ENCODING, read_lines
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.tree import MAX_LENGTH, ROOT, Tree, TreeError, read_tree
 
 _FUNCTION_TAGS = re.compile(r"(?<=.)[-=|].*")

@@ -1,0 +1,1 @@
+"""What all text models share. Each kind of model is one package below."""

@@ -6,10 +6,10 @@ import numpy as np
 from torch import Tensor, nn
 
 from polarized_vae.config import EncoderConfig
-from polarized_vae.devices import on
-from polarized_vae.syntax.notes import SHAPE_FACTORS
-from polarized_vae.text.layers import FactoredEmbedding, remembering_lstm, word_embedding
-from polarized_vae.text.recurrence import final_states
+from polarized_vae.support.devices import on
+from polarized_vae.syntax.token_features import SHAPE_FACTORS
+from polarized_vae.text.layers.basic import FactoredEmbedding, remembering_lstm, word_embedding
+from polarized_vae.text.layers.recurrence import final_states
 from polarized_vae.text.sequences import Layout, Packed, Sequences
 from polarized_vae.text.subwords import SubwordEncoder
 

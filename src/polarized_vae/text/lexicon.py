@@ -10,13 +10,13 @@ from typing import Self
 
 import numpy as np
 
-from polarized_vae.cache import Arrays, cached, fingerprint
 from polarized_vae.config import TextConfig
-from polarized_vae.progress import progress
-from polarized_vae.syntax import notes
+from polarized_vae.support.cache import Arrays, cached, fingerprint
+from polarized_vae.support.progress import progress
+from polarized_vae.syntax import token_features as notes
 from polarized_vae.syntax.heads import NO_HEAD
-from polarized_vae.syntax.notes import TAGS, Kind, Note, annotate
 from polarized_vae.syntax.parser import Parser, parse_cached
+from polarized_vae.syntax.token_features import TAGS, Kind, Note, annotate
 from polarized_vae.syntax.tree import ROOT, Tree, read_tree
 from polarized_vae.text.sequences import UNKNOWN, Sequences
 from polarized_vae.text.verbs import FORM_OF_TAG, MISSING, Verbs, verb_forms

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from polarized_vae.devices import on
+from polarized_vae.support.devices import on
 
 UNKNOWN, BOUNDARY = 0, 1  # BOUNDARY both starts and ends a sentence
 

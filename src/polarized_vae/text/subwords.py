@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding, embedding_bag
 
 from polarized_vae.config import EncoderConfig
-from polarized_vae.devices import on
+from polarized_vae.support.devices import on
 from polarized_vae.text.sequences import Sequences
 
 # A stored model depends on these, and on the hash.

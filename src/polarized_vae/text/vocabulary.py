@@ -10,7 +10,7 @@ from typing import Self
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 
 from polarized_vae.config import TextConfig
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.words import WORD_PATTERN, join_words, looks_tokenized, spaces_before, split_words
 from polarized_vae.text.sequences import BOUNDARY, UNKNOWN, Sequences
 

@@ -8,25 +8,25 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from polarized_vae.arithmetic import training_arithmetic
-from polarized_vae.cache import cache_folder, noting_entries
 from polarized_vae.config import Config
 from polarized_vae.criteria.custom import custom_criteria
 from polarized_vae.data import Source, corpus_from, held_out_from, sentences_from
-from polarized_vae.errors import InputError
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model import folder as model_folder
-from polarized_vae.progress import narrated
 from polarized_vae.proximity import proximity_named
 from polarized_vae.recipes import parse_settings
+from polarized_vae.support.arithmetic import training_arithmetic
+from polarized_vae.support.cache import cache_folder, noting_entries
+from polarized_vae.support.errors import InputError
+from polarized_vae.support.progress import narrated
 from polarized_vae.training.attributes import with_values
 from polarized_vae.training.dataset import Dataset, prepare
 from polarized_vae.training.fine_tuning import Initial
 from polarized_vae.training.loop import Run, new_network
 from polarized_vae.training.objective import Objective
 from polarized_vae.training.plan import Plan
+from polarized_vae.training.process_group import join_team
 from polarized_vae.training.run_folder import CHECKPOINT, RunFolder
-from polarized_vae.training.team import join_team
 
 logger = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 from polarized_vae.training.origin import Origin
 from polarized_vae.training.run_state import RunState
 from polarized_vae.training.step import Learner

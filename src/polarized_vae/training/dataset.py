@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from polarized_vae.cache import fingerprint
 from polarized_vae.config import Config
 from polarized_vae.criteria import Relation, check_criteria, mine_for_dev, mine_for_training
-from polarized_vae.criteria.groups import group_ids
+from polarized_vae.criteria.mining.groups import group_ids
 from polarized_vae.data import Corpus
-from polarized_vae.errors import InputError
-from polarized_vae.model.bank import Bank
 from polarized_vae.model.media import medium_of, medium_type, require_medium
 from polarized_vae.model.medium import Codec
-from polarized_vae.text.outlines import outlines
+from polarized_vae.support.cache import fingerprint
+from polarized_vae.support.errors import InputError
+from polarized_vae.text.copying.bank import Bank
+from polarized_vae.text.copying.outlines import outlines
 from polarized_vae.text.sequences import Sequences
 
 logger = logging.getLogger(__name__)

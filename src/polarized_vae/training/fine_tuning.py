@@ -7,13 +7,13 @@ from typing import Self
 import torch
 
 from polarized_vae.config import Config
-from polarized_vae.errors import InputError
 from polarized_vae.model import folder
-from polarized_vae.model.bank import Bank
 from polarized_vae.model.card import model_card
 from polarized_vae.model.media import medium_of
 from polarized_vae.model.medium import Codec
 from polarized_vae.model.network import Network
+from polarized_vae.support.errors import InputError
+from polarized_vae.text.copying.bank import Bank
 from polarized_vae.training.dataset import Dataset
 
 _FROM_THE_DATA = ("prototypes", "stored_giveaways")  # found anew, as the values may differ

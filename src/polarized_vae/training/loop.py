@@ -9,12 +9,12 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from polarized_vae.cache import fingerprint
 from polarized_vae.config import Config
-from polarized_vae.errors import InputError
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model.network import Network
-from polarized_vae.progress import progress
+from polarized_vae.support.cache import fingerprint
+from polarized_vae.support.errors import InputError
+from polarized_vae.support.progress import progress
 from polarized_vae.training.attributes import place_prototypes
 from polarized_vae.training.batches import Batches
 from polarized_vae.training.checkpoint import checkpoint_bytes, load_checkpoint
@@ -23,10 +23,10 @@ from polarized_vae.training.interruption import Interruption
 from polarized_vae.training.monitor import Monitor
 from polarized_vae.training.objective import Objective, kl_share
 from polarized_vae.training.origin import Origin
+from polarized_vae.training.process_group import Team
 from polarized_vae.training.run_folder import RunFolder
 from polarized_vae.training.run_state import RunState
 from polarized_vae.training.step import Learner
-from polarized_vae.training.team import Team
 from polarized_vae.training.validation import dev_batches, validate
 
 logger = logging.getLogger(__name__)

@@ -8,12 +8,12 @@ import torch
 from torch import Tensor, nn
 
 from polarized_vae.config import DecoderConfig, MultitaskConfig
-from polarized_vae.devices import on
-from polarized_vae.syntax.notes import SHAPE_FACTORS
-from polarized_vae.text.decoder import LSTMDecoder
-from polarized_vae.text.layers import word_embedding
+from polarized_vae.support.devices import on
+from polarized_vae.syntax.token_features import SHAPE_FACTORS
+from polarized_vae.text.layers.basic import word_embedding
+from polarized_vae.text.layers.word_loss import WordSampler, word_loss
+from polarized_vae.text.plain.decoder import LSTMDecoder
 from polarized_vae.text.sequences import BOUNDARY, Sequences
-from polarized_vae.text.word_loss import WordSampler, word_loss
 
 _SIZE, _POSITIONS, _SAMPLED_WORDS = 64, 32, 1024
 

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from polarized_vae.config import MultitaskConfig
-from polarized_vae.devices import on
 from polarized_vae.model.network import Network
+from polarized_vae.support.devices import on
 from polarized_vae.training.batches import Batch
 from polarized_vae.training.multitask import Multitask
 from polarized_vae.training.proximity_loss import proximity_loss

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from polarized_vae.cache import fingerprint
 from polarized_vae.config import Config
+from polarized_vae.support.cache import fingerprint
 from polarized_vae.training.dataset import Dataset
 
 # A resumed run may be given more, or less, to do.

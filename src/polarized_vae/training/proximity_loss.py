@@ -5,9 +5,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
-from polarized_vae.devices import on
 from polarized_vae.model.network import Subspace
 from polarized_vae.proximity import Gaussian, Proximity
+from polarized_vae.support.devices import on
 from polarized_vae.training.batches import GradedPairs, Tuples
 
 _BESIDE_GRADES = 0.1  # the weight that eq. 4 keeps where pairs are graded

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,12 +9,12 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from polarized_vae.errors import InputError
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model import folder as model_folder
+from polarized_vae.support.atomic import remove_unfinished, staged_in, sync
+from polarized_vae.support.errors import InputError
 
 CHECKPOINT, METRICS, SOURCES = "checkpoint.safetensors", "metrics.jsonl", "run.json"
-_DRAFT = ".writing-"  # the model's drafts begin so too
 
 
 class RunFolder:
@@ -47,27 +46,27 @@ class RunFolder:
                 self._refuse_to_replace(resume)
             self._holds_older_run = overwrite
             with self._writing():
-                self._remove_drafts()
-                with self._draft("probe", b"?"):
-                    pass
+                remove_unfinished(self.path)
+                with self._staged("probe", b"?") as probe:
+                    probe.unlink()
             yield
         finally:
             lock.release()
 
     def record_checkpoint(self, content: bytes) -> None:
         """A run that is being overwritten stays whole until this one has something to put in its place."""
-        with self._writing(), self._draft(CHECKPOINT, content) as draft:
-            if self._holds_older_run:
-                self._remove_older_run()
-            draft.replace(self.checkpoint)
-            _sync(self.path)
+        with self._writing():
+            with self._staged(CHECKPOINT, content):
+                if self._holds_older_run:
+                    self._remove_older_run()
+            sync(self.path)
 
     def record_model(self, model: PolarizedVAE) -> None:
         model.save_pretrained(self.path, overwrite=True)
         with self._writing():
             for path in (*(self.path / name for name in model_folder.FILES), self.path):
                 if path.exists():
-                    _sync(path)
+                    sync(path)
 
     def record_metrics(self, history: list[dict[str, Any]]) -> None:
         self._replace(METRICS, "".join(json.dumps(row) + "\n" for row in history))
@@ -85,13 +84,6 @@ class RunFolder:
             mend += f": it has no {CHECKPOINT} to resume from"
         model_folder.refuse_to_replace(self.path, (*model_folder.FILES, CHECKPOINT, METRICS), mend)
 
-    def _remove_drafts(self) -> None:
-        for draft in self.path.glob(f"{_DRAFT}*"):
-            if draft.is_dir():
-                shutil.rmtree(draft)
-            else:
-                draft.unlink()
-
     def _remove_older_run(self) -> None:
         for name in (*model_folder.FILES, METRICS, SOURCES):
             (self.path / name).unlink(missing_ok=True)
@@ -100,18 +92,16 @@ class RunFolder:
             self.record_sources(self._sources)
 
     def _replace(self, name: str, text: str) -> None:
-        with self._writing(), self._draft(name, text.encode()) as draft:
-            draft.replace(self.path / name)
+        with self._writing(), self._staged(name, text.encode()):
+            pass
 
     @contextmanager
-    def _draft(self, name: str, content: bytes) -> Iterator[Path]:
-        draft = self.path / f"{_DRAFT}{name}"
-        try:
-            draft.write_bytes(content)
-            _sync(draft)
-            yield draft
-        finally:
-            draft.unlink(missing_ok=True)
+    def _staged(self, name: str, content: bytes) -> Iterator[Path]:
+        """The file is on the disk when the block starts, and takes its place when the block ends."""
+        with staged_in(self.path) as staging:
+            (file := staging / name).write_bytes(content)
+            sync(file)
+            yield file
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -122,17 +112,6 @@ class RunFolder:
             if os.path.isfile(self.checkpoint) and not self._holds_older_run:  # noqa: PTH113 (never raises)
                 mend = "The last checkpoint is whole: mend that, and go on with --resume."
             raise InputError(f"Cannot write to {self.path}: {error.strerror}. {mend}") from None
-
-
-def _sync(path: Path) -> None:
-    """Waits until a file's bytes, or a folder's names, are on the disk."""
-    if os.name == "nt" and path.is_dir():  # Windows cannot open a folder
-        return
-    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 def training_files(folder: str | Path) -> list[Path]:

@@ -6,8 +6,8 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from polarized_vae.config import TrainingConfig
-from polarized_vae.devices import has_bf16
-from polarized_vae.text.products import bf16_products
+from polarized_vae.support.devices import has_bf16
+from polarized_vae.text.layers.products import bf16_products
 from polarized_vae.training.batches import Batch
 from polarized_vae.training.objective import Objective, kl_share
 

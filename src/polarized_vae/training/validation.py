@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 
 from polarized_vae.config import Config
-from polarized_vae.devices import on
 from polarized_vae.model.network import Network
 from polarized_vae.proximity import Gaussian, Proximity
+from polarized_vae.support.devices import on
 from polarized_vae.training.batches import Batch, Tuples, make_batch
 from polarized_vae.training.dataset import Split
 from polarized_vae.training.objective import Objective

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from polarized_vae.model import ranking
+from polarized_vae.text.copying import scoring as ranking
 from polarized_vae.web.marks import Marks, mark
 
 Output = str | list[float]  # a sentence, a picture or a sound as a data URI, or a vector

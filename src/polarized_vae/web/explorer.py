@@ -4,8 +4,8 @@ from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from polarized_vae.errors import ExampleError, InputError, require_unicode, unknown_choice
 from polarized_vae.model import PolarizedVAE
+from polarized_vae.support.errors import ExampleError, InputError, require_unicode, unknown_choice
 from polarized_vae.syntax.parser import Parser
 from polarized_vae.text.language import is_english
 from polarized_vae.web import answers, limits

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from polarized_vae.data import Corpus
-from polarized_vae.errors import InputError
 from polarized_vae.model import PolarizedVAE
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.words import split_words, too_long
 from polarized_vae.web import answers, maps
 from polarized_vae.web.limits import MAX_CHARACTERS

@@ -16,7 +16,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 STATIC = Path(__file__).parent / "static"
 MAX_BODY = 2**20  # bytes

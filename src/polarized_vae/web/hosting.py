@@ -8,7 +8,7 @@ from ipaddress import ip_address
 import uvicorn
 from starlette.types import ASGIApp
 
-from polarized_vae.errors import InputError
+from polarized_vae.support.errors import InputError
 
 LOOPBACK = "127.0.0.1"
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from polarized_vae.errors import InputError
 from polarized_vae.model.steering import MAX_STRENGTH
+from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.words import split_words
 from polarized_vae.web.guards import MAX_BODY
 

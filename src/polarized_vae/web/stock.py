@@ -6,9 +6,9 @@ from pathlib import Path
 
 from polarized_vae.config import Decoding
 from polarized_vae.data import Corpus, corpus_from
-from polarized_vae.errors import InputError
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model.hub import BUNDLED
+from polarized_vae.support.errors import InputError
 from polarized_vae.training.run_folder import training_files
 
 logger = logging.getLogger(__name__)

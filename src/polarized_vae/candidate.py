@@ -1,0 +1,11 @@
+"""One of several outputs for an input. It is apart from `model`, so that importing it needs no torch."""
+
+from typing import NamedTuple
+
+
+class Candidate(NamedTuple):
+    text: str
+    score: float  # higher is better, among the candidates of one input
+    scores: dict[str, float]  # what it is made of
+    dropped: list[str]  # words of the source that it lacks
+    added: list[str]  # words of its own that the source lacks

@@ -1,0 +1,1 @@
+"""The classes and helpers that criteria are built from."""

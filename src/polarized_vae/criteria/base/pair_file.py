@@ -1,0 +1,86 @@
+"""A file of pairs: two columns that name examples of the corpus, and perhaps a label."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+
+from polarized_vae.criteria.base.columns import MissingSource
+from polarized_vae.data import Corpus, Pairs
+from polarized_vae.data.columns import PAIR_COLUMNS
+from polarized_vae.data.media import resolved
+from polarized_vae.data.readers.formats import open_table
+from polarized_vae.data.table import Asked, column_key, empty_file
+from polarized_vae.support.errors import InputError
+
+_LABEL_COLUMNS = ("gold_label", "entailment_label", "label")
+
+
+def read_pair_file(path: Path, corpus: Corpus) -> tuple[Pairs, list[str]]:
+    """The pairs that lie within the corpus, and from each other pair an example that the corpus lacks."""
+    if not path.is_file():
+        raise MissingSource(f"There is no file of pairs at {path}. Check the path after 'pairs:'.")
+    columns = _columns(path.absolute(), path.stat().st_mtime_ns)
+    find = _finder(corpus, path.parent)
+    ends = _example_columns(columns, find)
+    later = list(columns)[list(columns).index(ends[1]) + 1 :]
+    label = next((name for name in _LABEL_COLUMNS if name in columns), later[0] if len(later) == 1 else "")
+    rows = list(
+        zip(*(columns.get(name, [""] * len(columns[ends[0]])) for name in (*ends, label)), strict=True)
+    )
+    if all(find(name) is not None for name in ends):  # short examples look like a header
+        rows.insert(0, (*ends, label))
+
+    left, right, labels, strangers = [], [], [], []
+    for first, second, said in rows:
+        ours, theirs = find(first), find(second)
+        if ours is None or theirs is None:
+            strangers.append(first if ours is None else second)
+        else:
+            left.append(ours)
+            right.append(theirs)
+            labels.append(said.lower())
+    # A blank among labels is no label, even if the labelled pairs all lie outside this corpus.
+    blank = "-" if any(said for _, _, said in rows) else ""
+    return Pairs.of(left, right, [said or blank for said in labels]), strangers
+
+
+@lru_cache(maxsize=2)
+def _columns(path: Path, changed: int) -> dict[str, list[str]]:
+    """Read once, though a run mines both its training and its dev data."""
+    table = open_table(path, Asked())
+    if len(table.columns) < 2:
+        raise InputError(f"{path} has one column. Give two examples in each row, as a .csv or .tsv file.")
+    rows = []
+    for row in table.rows:
+        if row.fault:
+            raise table.broken(row.line, row.fault)
+        if row.values:
+            rows.append(row.values)
+    columns = {name: [row.get(name, "") for row in rows] for name in table.columns}
+    if not rows and any(names[0] in columns for names in PAIR_COLUMNS):
+        raise empty_file(table.name)
+    return columns
+
+
+def _finder(corpus: Corpus, folder: Path) -> Callable[[str], int | None]:
+    """A text is found as typed, or else whatever its case, spacing and final stop."""
+    exact = {example: index for index, example in enumerate(corpus.examples)}
+    if corpus.medium != "text":
+        return lambda name: exact.get(resolved(name, folder))
+    loose = {_loosely(example): index for example, index in reversed(exact.items())}
+    return lambda text: exact[text] if text in exact else loose.get(_loosely(text))
+
+
+def _loosely(text: str) -> str:
+    return column_key(text).replace("_", "").rstrip(".")
+
+
+def _example_columns(columns: dict[str, list[str]], find: Callable[[str], int | None]) -> tuple[str, str]:
+    """Those with the usual names, or else the two that name most examples."""
+    for names in PAIR_COLUMNS:
+        if all(name in columns for name in names):
+            return names
+    hits = {name: sum(find(cell) is not None for cell in cells) for name, cells in columns.items()}
+    best = sorted(columns, key=hits.__getitem__, reverse=True)[:2]
+    first, second = (name for name in columns if name in best)
+    return first, second

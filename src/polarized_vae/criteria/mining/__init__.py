@@ -1,0 +1,1 @@
+"""Finding positives and negatives at scale."""

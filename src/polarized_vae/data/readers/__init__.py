@@ -1,0 +1,1 @@
+"""One file for each format. Each reads its input into a `Table`."""

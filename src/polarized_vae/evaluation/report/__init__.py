@@ -1,0 +1,1 @@
+"""The results as tables and plots, for a terminal and for the HTML report."""

@@ -1,0 +1,1 @@
+"""What every package may use: errors, progress, the cache, devices and atomic writes."""

@@ -1,0 +1,77 @@
+"""Several edits of each source, ranked by how near the model's own encoders put them to the codes."""
+
+from collections import Counter
+
+import numpy as np
+import torch
+from rapidfuzz.distance import Levenshtein
+from torch import Tensor
+
+from polarized_vae.candidate import Candidate
+from polarized_vae.model import inference
+from polarized_vae.model.network import Subspace
+from polarized_vae.model.steering import value_distances
+from polarized_vae.proximity import Gaussian
+from polarized_vae.syntax.words import split_words
+from polarized_vae.text.copying.rewriter import Rewriter
+from polarized_vae.text.editing.edits import Objections
+from polarized_vae.text.vocabulary import Vocabulary
+
+_BEAM, _RESHAPING_BEAM = 4, 8
+
+# What each score costs a candidate, chosen on the dev data of Yelp and Dutch SICK.
+EDIT_COSTS = {"miss": 12.0, "surprise": 1.2, "words_changed": 1.0, "evidence_left": 3.0}
+_OF_FORM = 0.25  # of the cost of a miss: a length that is a word off is better than a broken sentence
+
+
+def ranked_edits(job: Rewriter, vocabulary: Vocabulary, count: int) -> list[list[Candidate]]:
+    network, texts, codes = job.network, job.texts, job.codes
+    joined = torch.cat(list(codes.values()), 1)
+    objections = Objections.to(joined, job.sources, network)
+    owners, edits = objections.tries()
+    width = max(count, _RESHAPING_BEAM if network.decoder.reshapes else _BEAM)
+    surprises: dict[tuple[int, str], float] = {}
+    for owner, beam in zip(
+        owners.tolist(), job.writer.alternatives(joined[owners], edits, width), strict=True
+    ):
+        for text, mean in beam:
+            surprise = -mean * (len(split_words(text)) + 1)
+            surprises[owner, text] = min(surprise, surprises.get((owner, text), np.inf))
+
+    owners, outputs = np.array([owner for owner, _ in surprises], np.int64), [text for _, text in surprises]
+    read, before = vocabulary.encode(outputs), [split_words(text.lower()) for text in texts]
+    after = [split_words(text.lower()) for text in outputs]
+    scores = {
+        "surprise": np.array(list(surprises.values())),
+        "words_changed": np.array(list(map(Levenshtein.distance, map(before.__getitem__, owners), after))),
+        "evidence_left": objections.left_in(read, owners, network),
+    }
+    costs = EDIT_COSTS["surprise"] * scores["surprise"]
+    costs += EDIT_COSTS["evidence_left"] * scores["evidence_left"]
+    costs += EDIT_COSTS["words_changed"] * job.meaning_weight * scores["words_changed"]
+    for name, subspace in network.by_name.items():
+        if not subspace.config.memory and subspace.config.criterion != "none":
+            miss = _misses(subspace, inference.posterior(network, name, read), codes[name][owners])
+            scores[f"{name}_miss"] = miss
+            felt = miss if subspace.config.labelled else _OF_FORM * np.log1p(miss.clip(0))
+            costs += EDIT_COSTS["miss"] * felt * objections.reach.get(name, np.ones(len(texts)))[owners]
+
+    best: list[list[Candidate]] = [[] for _ in texts]
+    for at in np.argsort(costs, kind="stable").tolist():
+        if len(own := best[owners[at]]) < count:
+            source, output = Counter(before[owners[at]]), Counter(after[at])
+            parts = {name: round(float(values[at]), 3) for name, values in scores.items()}
+            changes = list((source - output).elements()), list((output - source).elements())
+            own.append(Candidate(outputs[at], round(-float(costs[at]), 3), parts, *changes))
+    return best
+
+
+def _misses(subspace: Subspace, found: Gaussian, codes: Tensor) -> np.ndarray:
+    """In nats: the KL divergence between the values that the wanted codes and the outputs' suggest."""
+    wanted, temperature = found._replace(mean=codes), subspace.config.temperature
+    if not subspace.config.values:
+        return (subspace.proximity(wanted, found) / temperature).numpy()
+    asked, given = (
+        (-value_distances(subspace, each) / temperature).log_softmax(1) for each in (wanted, found)
+    )
+    return (asked.exp() * (asked - given)).sum(1).numpy()

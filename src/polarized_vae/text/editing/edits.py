@@ -1,0 +1,99 @@
+"""Which words of a source an editing decoder may not copy, as they speak against the value asked for."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from polarized_vae.model.steering import value_distances
+from polarized_vae.proximity import Gaussian
+from polarized_vae.text.editing.draft import bodies
+from polarized_vae.text.sequences import UNKNOWN, Sequences
+
+if TYPE_CHECKING:
+    from polarized_vae.model.network import Network
+
+# Evidence in nats, chosen on Yelp dev: always hidden, hidden when there is one try, and hidden in some tries.
+_GIVEAWAY, _LIKELY, _POSSIBLE = 2.5, 1.2, 0.4
+_TOLERATED = 1.0  # in an output; below it are words such as "when", that only lean one way
+_MOST_OPTIONAL = 4  # words
+_REACHES = (0.25, 3.0)
+_MOVED = 1e-3  # a code differs this little from itself in another batch
+
+
+@dataclass(frozen=True)
+class Edits:
+    sources: Sequences
+    hidden: np.ndarray  # [sources, longest]
+    barred: np.ndarray  # [sources, longest] the hidden words that may not be written either
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return self.sources.lengths
+
+    def select(self, rows: np.ndarray) -> Self:
+        width = self.lengths[rows].max(initial=1)
+        return type(self)(self.sources.select(rows), self.hidden[rows, :width], self.barred[rows, :width])
+
+    def barred_ids(self) -> np.ndarray:
+        return np.where(self.barred, self.sources.ids[self.sources.places()[0]], UNKNOWN)
+
+
+class Objections(NamedTuple):
+    sources: Sequences
+    evidence: np.ndarray  # [sources, longest] against the wanted values, greater the harder a code pushes
+    reach: dict[str, np.ndarray]  # by subspace: 1 at the prototype, more beyond it, less short of it
+    wanted: dict[str, np.ndarray]  # by subspace: the number of the value asked for, or -1 to keep the own
+
+    @classmethod
+    @torch.no_grad()
+    def to(cls, codes: Tensor, sources: Sequences, network: "Network") -> Self:
+        """Only a subspace whose code is not the source's own objects to anything."""
+        evidence, reaches, asked = np.zeros(sources.places()[0].shape), {}, {}
+        filled = np.flatnonzero(sources.lengths)
+        sizes = [subspace.config.size for subspace in network.by_name.values()]
+        for (name, subspace), code in zip(network.by_name.items(), codes.split(sizes, 1), strict=True):
+            if name not in network.decoder.giveaways or not len(filled):
+                continue
+            own = Gaussian(*(part.cpu() for part in subspace(sources.select(filled))))
+            wanted = value_distances(subspace, own._replace(mean=code[filled])).argmin(1)
+            prototypes = subspace.prototypes[0].cpu()[wanted]
+            reach = (code[filled] * prototypes).sum(1) / prototypes.square().sum(1).clamp(min=1e-9)
+            reaches[name], asked[name] = np.ones(len(sources)), np.full(len(sources), -1)
+            moved = ((code[filled] - own.mean).abs().amax(1) > _MOVED).numpy()
+            reaches[name][filled[moved]] = reach.clamp(*_REACHES).numpy()[moved]
+            asked[name][filled[moved]] = wanted.numpy()[moved]
+            against = network.decoder.giveaways[name].against(sources.select(filled), asked[name][filled])
+            against *= np.sqrt(reaches[name][filled])[:, None]
+            evidence[filled] = np.maximum(evidence[filled], against)
+        return cls(sources, evidence, reaches, asked)
+
+    def left_in(self, outputs: Sequences, owners: np.ndarray, network: "Network") -> np.ndarray:
+        """[outputs] the evidence against the wanted values that each still holds."""
+        left = np.zeros(len(outputs))
+        for name, wanted in self.wanted.items():
+            against = network.decoder.giveaways[name].against(outputs, wanted[owners])
+            left += (against - _TOLERATED).clip(0).sum(1)
+        return left
+
+    def likeliest(self) -> Edits:
+        strongest = (self.evidence == self.evidence.max(1, keepdims=True)) & (self.evidence >= _POSSIBLE)
+        return Edits(self.sources, strongest | (self.evidence >= _LIKELY), self.evidence >= _GIVEAWAY)
+
+    def tries(self) -> tuple[np.ndarray, Edits]:
+        """Each try's source, and the tries: ever more of the telling words, alone or with a neighbour."""
+        certain, real = self.evidence >= _GIVEAWAY, self.sources.places()[1]
+        ranks = (-np.where(certain, 0, self.evidence)).argsort(1, kind="stable").argsort(1)
+        masks = [
+            certain | (ranks < count) & (self.evidence >= _POSSIBLE) for count in range(_MOST_OPTIONAL + 1)
+        ]
+        inner = real & (np.arange(real.shape[1]) < bodies(self.sources)[:, None])
+        for mask in masks[:2]:
+            padded = np.pad(mask, ((0, 0), (1, 1)))
+            masks += [mask | padded[:, 2:] & inner, mask | padded[:, :-2] & inner]
+        owners = np.tile(np.arange(len(real)), len(masks))
+        distinct = np.unique(np.column_stack([owners, np.concatenate(masks)]), axis=0)
+        owners, hidden = distinct[:, 0], distinct[:, 1:] > 0
+        return owners, Edits(self.sources.select(owners), hidden, certain[owners])

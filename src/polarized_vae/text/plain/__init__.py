@@ -1,0 +1,1 @@
+"""The paper's model, whose decoder sees the source only through the latent codes."""

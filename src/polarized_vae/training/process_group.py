@@ -1,0 +1,122 @@
+"""The processes that train one model: this one alone, or all that `torchrun` started."""
+
+import atexit
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import torch
+from safetensors.numpy import load, save
+from torch import distributed
+
+from polarized_vae.support.atomic import staged_in
+from polarized_vae.support.devices import resolve_device
+from polarized_vae.support.errors import InputError
+
+# The others wait this long for the leader to parse and mine.
+_PATIENCE = timedelta(hours=6)
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Team:
+    device: torch.device
+    rank: int = 0
+    size: int = 1
+
+    @property
+    def leads(self) -> bool:
+        return self.rank == 0
+
+    def leader_says(self, answer: bool) -> bool:
+        if self.size == 1:
+            return answer
+        flag = torch.tensor(int(answer))  # on the host, so that no GPU has to wait for it
+        distributed.broadcast(flag, src=0)
+        return bool(flag)
+
+    def greatest(self, *numbers: float) -> list[float]:
+        """The greatest that any process has for each number."""
+        if self.size == 1:
+            return list(numbers)
+        shared = torch.tensor(numbers, dtype=torch.float64)
+        distributed.all_reduce(shared, distributed.ReduceOp.MAX)
+        return shared.tolist()
+
+    def leader_alone(self, work: Callable[[], object]) -> None:
+        """The others wait for the leader's work, and stop if it fails."""
+        self.leader_first(work if self.leads else lambda: None, {})
+
+    def leader_first(self, work: Callable[[], Result], files: Mapping[Path, Sequence[str]]) -> Result:
+        """The leader works and sends its `files`; the others then work, with those to spare them the effort.
+
+        Each process names its own folders, in the same order. File names are read when the leader is done.
+        """
+        if not self.leads:
+            if not self.leader_says(False):
+                raise InputError("The first process stopped. Its message gives the cause.")
+            for folder in files:
+                self._receive(folder)
+            return work()
+        succeeded = False
+        try:
+            result, succeeded = work(), True
+        finally:
+            self.leader_says(succeeded)
+        for folder, names in files.items() if self.size > 1 else ():
+            self._send(folder, names)
+        return result
+
+    def _send(self, folder: Path, names: Sequence[str]) -> None:
+        """As tensors of bytes, since torch's object collectives pickle."""
+        contents = {name: np.fromfile(folder / name, np.uint8) for name in names if (folder / name).exists()}
+        payload = torch.frombuffer(bytearray(save(contents)), dtype=torch.uint8)
+        distributed.broadcast(torch.tensor(len(payload)), src=0)
+        distributed.broadcast(payload, src=0)
+
+    def _receive(self, folder: Path) -> None:
+        distributed.broadcast(size := torch.tensor(0), src=0)
+        distributed.broadcast(payload := torch.empty(int(size), dtype=torch.uint8), src=0)
+        for name, content in load(payload.numpy().tobytes()).items():
+            if not (path := folder / name).exists():
+                with staged_in(path.parent) as staging:  # processes on one machine share a cache
+                    content.tofile(staging / path.name)
+
+    def all_agree(self, digest: str) -> bool:
+        if self.size == 1:
+            return True
+        own = torch.tensor(list(digest.encode()))
+        everyone = [torch.empty_like(own) for _ in range(self.size)]
+        distributed.all_gather(everyone, own)
+        return all(own.equal(other) for other in everyone)
+
+
+def join_team(device_name: str) -> Team:
+    device = resolve_device(device_name)
+    if int(os.environ.get("WORLD_SIZE", 1)) == 1:
+        return Team(device)
+    if device.type == "cuda":
+        device = torch.device("cuda", int(os.environ["LOCAL_RANK"]))
+        torch.cuda.set_device(device)
+    else:
+        device = torch.device("cpu")  # MPS has no collectives
+    if not distributed.is_initialized():
+        distributed.init_process_group(
+            "cpu:gloo,cuda:nccl" if device.type == "cuda" else "gloo", timeout=_PATIENCE
+        )
+        atexit.register(_leave_team)
+    return Team(device, distributed.get_rank(), distributed.get_world_size())
+
+
+def _leave_team() -> None:
+    """The group must outlive each run's DistributedDataParallel.
+
+    That would else free it while holding the GIL, and wait for gloo's threads, which may wait for the GIL.
+    """
+    if distributed.is_initialized():
+        distributed.destroy_process_group()
