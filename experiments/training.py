@@ -16,13 +16,13 @@ from polarized_vae.support.devices import resolve_device
 from polarized_vae.training.dataset import Dataset
 from polarized_vae.training.loop import Run, new_network
 from polarized_vae.training.objective import Objective
-from polarized_vae.training.process_group import Team
+from polarized_vae.training.process_group import ProcessGroup
 from polarized_vae.training.run_folder import METRICS, RunFolder
 
 
 def run_folder(runs: Path, name: str, dataset: Dataset, config: Config) -> Path:
     """Other settings or other data get another folder."""
-    return runs / f"{name}-{fingerprint(config.model_dump(mode='json'), dataset.fingerprint())[:8]}"
+    return runs / f"{name}-{fingerprint(config.stored(), dataset.fingerprint())[:8]}"
 
 
 def polarized_objective(dataset: Dataset, config: Config) -> Objective:
@@ -39,7 +39,7 @@ def train_run(
     folder = RunFolder(path)
     with folder.claimed(resume=True, overwrite=False), training_arithmetic():
         objective = new_objective(dataset, config)
-        Run(objective, dataset, config, folder, Team(resolve_device()), resume=True).finish()
+        Run(objective, dataset, config, folder, ProcessGroup(resolve_device()), resume=True).finish()
     objective.network.load_state_dict(load_file(path / WEIGHTS))
     history = [json.loads(line) for line in (path / METRICS).read_text().splitlines()]
     summary = {
@@ -49,4 +49,4 @@ def train_run(
         "examples": len(dataset.train),
         "best_on_dev": min(history, key=lambda metrics: metrics["dev_loss"]),
     }
-    return PolarizedVAE(config, dataset.codec, objective.network, dataset.bank), summary
+    return PolarizedVAE(config, dataset.codec, objective.network), summary

@@ -48,7 +48,7 @@ def test_named_subspaces_replace_the_recipes_and_keep_settings_that_suit_them():
 def test_the_memory_goes_to_the_first_subspace_of_meaning():
     subspaces = ["rest=none", "shape=length", "words=overlap", "sense=entailment"]
     config = resolve_config("strong", subspaces=subspaces)
-    assert (config.copied, config.banked) == ("words", "shape")
+    assert (config.copied, config.bank_subspace) == ("words", "shape")
     assert resolve_config("general", subspaces=subspaces).copied == "words"
 
 

@@ -130,7 +130,7 @@ class SubspaceConfig(Section):
 
     @property
     def labelled(self) -> bool:
-        """Whether its values are the data's own labels or numbers, which words may give away."""
+        """Whether its values are the data's own labels or numbers, which some words may reveal."""
         kind = self.criterion.partition(":")[0]
         return kind in ("label", "value") or (kind == "custom" and bool(self.values))
 
@@ -236,10 +236,10 @@ class Config(Section):
         allowed = _ARRAY_KINDS.get(self.medium)
         for key, kind in (kinds | {"decoder": self.decoder.kind}).items():
             if (kind not in allowed) if allowed else kind in ("mlp", "conv"):
-                mend = (
+                hint = (
                     f"Set it to {' or '.join(allowed)}" if allowed else "Set medium, or choose another kind"
                 )
-                raise InputError(f"{key}.kind is {kind}, which does not suit {self.medium}. {mend}.")
+                raise InputError(f"{key}.kind is {kind}, which does not suit {self.medium}. {hint}.")
         for name, own in self.subspaces.items():
             if allowed and (own.memory or own.multitask != MultitaskConfig()):
                 raise InputError(
@@ -262,6 +262,10 @@ class Config(Section):
         require_model_size(weights)
         return self
 
+    def stored(self) -> dict[str, Any]:
+        """As JSON. An unset optional section is left out, as an older release would refuse its key."""
+        return {key: value for key, value in self.model_dump(mode="json").items() if value is not None}
+
     @property
     def copied(self) -> str | None:
         """The subspace whose example the decoder copies words from."""
@@ -269,7 +273,7 @@ class Config(Section):
 
     @property
     def source(self) -> str:
-        """The subspace whose example an output should say."""
+        """The subspace whose example supplies an output's content."""
         return self.copied or next(iter(self.subspaces))
 
     @property
@@ -277,15 +281,10 @@ class Config(Section):
         return self.decoder.kind == "editor" and self.copied is not None
 
     @property
-    def banked(self) -> str | None:
-        """The subspace that a bank of structures can fill: one blind to content, in a model that copies."""
+    def bank_subspace(self) -> str | None:
+        """In a copying model, the subspace that reads only structure. The bank supplies its exemplars."""
         blind = (name for name, subspace in self.subspaces.items() if subspace.encoder.kind == "structure")
         return next((name for name in blind if self.copied not in (None, name) and not self.edits), None)
-
-    @property
-    def balanced(self) -> str | None:
-        """The subspace whose rare constructions training makes up for."""
-        return self.banked if self.training.balance_constructions else None
 
     @property
     def parsed(self) -> bool:

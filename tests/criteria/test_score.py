@@ -12,7 +12,7 @@ from polarized_vae.proximity import PROXIMITIES, Gaussian
 from polarized_vae.support.errors import InputError
 from polarized_vae.text.sequences import Sequences
 from polarized_vae.training import proximity_loss as losses
-from polarized_vae.training.batches import GradedPairs, Tuples, make_batch
+from polarized_vae.training.batches import GradedPairs, Tuples, make_batch, sampler_of
 from polarized_vae.training.dataset import Split
 
 
@@ -52,7 +52,9 @@ def test_a_batch_holds_a_graded_partner_of_every_anchor_that_has_one():
         ([8, 7, 0, 2], [(7, 6, 3), (0, 1, 0), (2, 3, 1)]),
         ([1, 2], [(1, 0, 0), (2, 3, 1)]),
     ]:
-        batch = make_batch(split, np.array(anchors), config, np.random.default_rng(0))
+        batch = make_batch(
+            split, sampler_of(split, config), np.array(anchors), config, np.random.default_rng(0)
+        )
         examples, pairs = batch.inputs["meaning"].starts, batch.tuples["meaning"].graded
         assert (
             list(zip(examples[pairs.anchors], examples[pairs.partners], pairs.grades, strict=True))

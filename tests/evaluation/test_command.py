@@ -7,7 +7,7 @@ from polarized_vae.cli import main
 from polarized_vae.config import Config
 from polarized_vae.evaluation.pipeline import own_criteria
 from polarized_vae.model import PolarizedVAE
-from polarized_vae.model.network import Network
+from polarized_vae.model.media import medium_of
 from polarized_vae.text.vocabulary import Vocabulary
 from polarized_vae.training.run_folder import RunFolder
 
@@ -48,7 +48,9 @@ def untrained_run(sentences, tmp_path):
     )
     torch.manual_seed(0)
     vocabulary = Vocabulary.fit(sentences[:200], config.text)
-    PolarizedVAE(config, vocabulary, Network(config, vocabulary)).save_pretrained(tmp_path / "run")
+    PolarizedVAE(config, vocabulary, medium_of(config, vocabulary).network()).save_pretrained(
+        tmp_path / "run"
+    )
     (tmp_path / "train.txt").write_text("\n".join(sentences[200:300]))
     RunFolder(tmp_path / "run").record_sources([tmp_path / "train.txt"])
     return tmp_path / "run"

@@ -6,14 +6,14 @@ import pytest
 from polarized_vae import InputError, PolarizedVAE
 from polarized_vae.arrays import CODECS
 from polarized_vae.model.hub import BUNDLED
-from polarized_vae.model.network import Network
+from polarized_vae.model.media import medium_of
 from polarized_vae.recipes import resolve_config
 
 
 def saved(folder, seed, **settings):
     config = resolve_config("vectors", settings=settings)
     codec = CODECS["vectors"].fit(list(np.random.default_rng(seed).normal(size=(5, 3))), config)
-    PolarizedVAE(config, codec, Network(config, codec)).save_pretrained(folder)
+    PolarizedVAE(config, codec, medium_of(config, codec).network()).save_pretrained(folder)
     return folder
 
 
@@ -51,7 +51,7 @@ def test_a_stored_configuration_is_checked_before_anything_is_built(tmp_path, ch
 def test_large_examples_count_towards_the_size_of_a_model():
     config = resolve_config("vectors", settings={"decoder.hidden_size": 4096})
     with pytest.raises(InputError, match="limit is 250,000,000"):
-        Network(config, CODECS["vectors"].fit([np.ones(65_536)], config))
+        medium_of(config, CODECS["vectors"].fit([np.ones(65_536)], config)).network()
 
 
 def test_a_tokenizer_with_other_words_is_refused(tmp_path):

@@ -117,7 +117,11 @@ def test_fine_tuning_starts_from_the_model_and_learns_new_words_and_labels(folde
     texts = [row["text"] for row in rows[:20]]
     np.testing.assert_allclose(tuned.encode(texts)["mood"], model.encode(texts)["mood"], atol=1e-2)
     assert set(tuned.values["mood"]) == {GOOD, BAD, "средне"}
-    assert model._codec.id_of("пресный") < len(model._codec) <= tuned._codec.id_of("пресный")
+    assert (
+        model._medium.codec.id_of("пресный")
+        < len(model._medium.codec)
+        <= tuned._medium.codec.id_of("пресный")
+    )
 
 
 @pytest.mark.parametrize(

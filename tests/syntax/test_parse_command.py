@@ -60,6 +60,6 @@ def test_a_trained_parser_is_used_and_replaced_only_on_request(toy_treebank, tmp
         (["--train", "a.trees", "--out", "parser", "--json"], "--json does not go"),
     ],
 )
-def test_missing_or_misplaced_options_are_refused(arguments, mend):
-    with pytest.raises(InputError, match=mend):
+def test_missing_or_misplaced_options_are_refused(arguments, hint):
+    with pytest.raises(InputError, match=hint):
         run(*arguments)

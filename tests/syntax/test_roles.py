@@ -26,8 +26,8 @@ def notes_by_word(brackets):
     ],
 )
 def test_roles_do_not_depend_on_the_structure(brackets):
-    notes = notes_by_word(brackets)
-    assert (notes["fox"].role, notes["hen"].role) == (Role.AGENT, Role.PATIENT)
+    token_features = notes_by_word(brackets)
+    assert (token_features["fox"].role, token_features["hen"].role) == (Role.AGENT, Role.PATIENT)
 
 
 def test_each_word_depends_on_the_head_of_its_phrase():
@@ -35,11 +35,15 @@ def test_each_word_depends_on_the_head_of_its_phrase():
 
 
 def test_a_contraction_is_written_out_and_its_negation_marked():
-    notes = notes_by_word(
+    token_features = notes_by_word(
         "(ROOT (S (NP (NNP Ada)) (VP (MD wo) (RB n't) (VP (VB buy) (NP (CD 12) (NNS eggs))))))"
     )
-    assert list(notes) == ["Ada", "will", "not", "buy", "12", "eggs"]
-    assert [notes[word].kind for word in ("Ada", "not", "12")] == [Kind.NAME, Kind.NEGATION, Kind.NUMBER]
+    assert list(token_features) == ["Ada", "will", "not", "buy", "12", "eggs"]
+    assert [token_features[word].kind for word in ("Ada", "not", "12")] == [
+        Kind.NAME,
+        Kind.NEGATION,
+        Kind.NUMBER,
+    ]
 
 
 @pytest.mark.parametrize(

@@ -102,9 +102,9 @@ if __name__ == "__main__":
         (status,) = statuses(partial(doomed_run, folder / "broken", life))
         lives.append({"status": status, "files": [path.name for path in (folder / "broken").iterdir()]})
     run(folder / "broken")
-    teams = [
+    groups = [
         two_processes(folder / "whole-team"),
         two_processes(folder / "broken-team", signalled=True),
         two_processes(folder / "broken-team"),
     ]
-    print(json.dumps({"lives": lives, "teams": teams}))
+    print(json.dumps({"lives": lives, "teams": groups}))

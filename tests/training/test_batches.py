@@ -24,8 +24,8 @@ def numbers(dataset, sequences):
 
 @pytest.mark.parametrize("processes", [1, 3])
 def test_an_epoch_reconstructs_every_example_once_with_a_positive_or_not(dataset, processes):
-    team = [Batches(dataset.train, CONFIG, rank, processes) for rank in range(processes)]
-    seen = [numbers(dataset, batches[step].anchors) for batches in team for step in range(batches.per_epoch)]
+    group = [Batches(dataset.train, CONFIG, rank, processes) for rank in range(processes)]
+    seen = [numbers(dataset, batches[step].anchors) for batches in group for step in range(batches.per_epoch)]
     assert sorted(np.concatenate(seen)) == list(range(103))
     assert max(map(len, seen)) <= 16
 

@@ -8,8 +8,9 @@ from polarized_vae import PolarizedVAE, train
 from polarized_vae.config import TrainingConfig
 from polarized_vae.data import Corpus
 from polarized_vae.recipes import resolve_config
+from polarized_vae.text.copying.balancing import constructions
 from polarized_vae.training.batches import Batches
-from polarized_vae.training.dataset import constructions, prepare
+from polarized_vae.training.dataset import prepare
 from polarized_vae.training.loop import new_network
 from polarized_vae.training.objective import Objective
 from polarized_vae.training.step import Learner, learning_rate, seed_noise
@@ -35,14 +36,14 @@ def test_a_share_of_anchors_is_decoded_from_its_positive(dataset):
     config = narrow({"training.batch_size": 200, "training.balance_constructions": False})
     batch = Batches(dataset.train, config)[0]
     for name, subspace in config.subspaces.items():
-        tuples, givers = batch.tuples[name], batch.givers[name]
-        swapped = givers[tuples.anchors] == tuples.positives
+        tuples, code_rows = batch.tuples[name], batch.code_rows[name]
+        swapped = code_rows[tuples.anchors] == tuples.positives
         assert swapped.mean() == pytest.approx(subspace.from_positive, abs=0.1)
-        assert (givers != np.arange(len(givers))).sum() == swapped.sum()
+        assert (code_rows != np.arange(len(code_rows))).sum() == swapped.sum()
 
 
 def test_balancing_repeats_rare_constructions_and_keeps_their_positives_alike(monkeypatch):
-    monkeypatch.setattr("polarized_vae.training.batches._FEWEST_REPEATED", 1)
+    monkeypatch.setattr("polarized_vae.text.copying.balancing._FEWEST_REPEATED", 1)
     nouns = [f"{size} {noun}" for size in ("big", "small", "young") for noun in ("dog", "cat", "boy", "girl")]
     pairs = list(permutations(nouns, 2))
     actives = [
@@ -113,5 +114,5 @@ def test_plain_sentences_train_the_default_recipe_and_a_seed_repeats_it(small_gr
     first, again = ((tmp_path / name / "model.safetensors").read_bytes() for name in ("first", "again"))
     assert first == again
     model = PolarizedVAE.from_pretrained(tmp_path / "first")
-    assert (model.config.copied, model.config.banked) == ("semantics", "syntax")
+    assert (model.config.copied, model.config.bank_subspace) == ("semantics", "syntax")
     assert len(model.paraphrase("The cat sees the dog.", count=2)[0]) == 2

@@ -66,9 +66,6 @@ class ArrayDecoder(nn.Module):
         for small, large in pairwise(reversed(shapes)):
             self.layers.extend([nn.ReLU(), _CONVOLUTIONS[len(shape) - 1][1](small[0], large[0], 4, 2, 1)])
 
-    def adapt_to(self, arrays: Stack, softmax_words: int | None) -> None:
-        """Standardised arrays leave nothing to adapt to."""
-
     def forward(self, codes: Tensor, arrays: Stack, rng: np.random.Generator) -> Tensor:
         """Negative log-likelihood under a unit Laplace distribution, less its constant, per example.
 

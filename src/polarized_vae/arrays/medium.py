@@ -1,9 +1,9 @@
 """Vectors, images or audio as examples."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -13,17 +13,18 @@ from polarized_vae.arrays import CODECS, ArrayCodec, Stack
 from polarized_vae.arrays.layers import ArrayDecoder, ArrayEncoder, weight_count
 from polarized_vae.config import Config, Decoding, EncoderConfig, require_model_size
 from polarized_vae.data import Corpus
-from polarized_vae.model.medium import Example, Examples, Medium
+from polarized_vae.model import inference
+from polarized_vae.model.inputs import Example, Examples
+from polarized_vae.model.medium import Medium
+from polarized_vae.model.network import Network
 from polarized_vae.support.errors import ExampleError, InputError
-
-if TYPE_CHECKING:
-    from polarized_vae.model.network import Network
 
 _DECODED_NUMBERS = 2**21  # at a time
 _TEXT_OPTIONS = {"beam", "temperature", "top_p", "max_words", "meaning_weight"}
 
 
 class ArrayMedium(Medium[ArrayCodec, Stack]):
+    FILES = ArrayCodec.FILES
     blank = None
 
     def __init__(self, config: Config, codec: ArrayCodec) -> None:
@@ -32,18 +33,17 @@ class ArrayMedium(Medium[ArrayCodec, Stack]):
         encoders = [weight_count(codec.shape, subspace.encoder) for subspace in config.subspaces.values()]
         require_model_size(sum(encoders) + weight_count(codec.shape, config.decoder))
 
-    @staticmethod
-    def codec_type(config: Config) -> type[ArrayCodec]:
-        return CODECS[config.medium]
+    @classmethod
+    def load(cls, folder: Path, config: Config) -> ArrayCodec:
+        return CODECS[config.medium].load(folder)
 
-    @staticmethod
-    def usable(corpus: Corpus, config: Config, role: str) -> Corpus:
-        return corpus
+    def save(self, folder: Path) -> None:
+        self.codec.save(folder)
 
     @classmethod
     def fit(cls, corpus: Corpus, config: Config) -> ArrayCodec:
         with _examples_of(corpus) as examples:
-            return cls.codec_type(config).fit(examples, config)
+            return CODECS[config.medium].fit(examples, config)
 
     def encoder(self, config: EncoderConfig) -> nn.Module:
         return ArrayEncoder(config, self.codec.shape)
@@ -64,8 +64,8 @@ class ArrayMedium(Medium[ArrayCodec, Stack]):
     @torch.no_grad()
     def write(
         self,
-        network: "Network",
-        codes: Tensor,
+        network: Network,
+        codes: Mapping[str, Tensor],
         sources: Stack | None,
         decoding: Decoding,
         generator: torch.Generator,
@@ -75,7 +75,7 @@ class ArrayMedium(Medium[ArrayCodec, Stack]):
                 f"{min(given)} acts on text, and this model writes {self.config.medium}. Drop it."
             )
         device, outputs = next(network.parameters()).device, []
-        for part in codes.split(max(1, _DECODED_NUMBERS // math.prod(self.codec.shape))):
+        for part in inference.joined(codes).split(max(1, _DECODED_NUMBERS // math.prod(self.codec.shape))):
             outputs += self.codec.decode(network.decoder.write(part.to(device)).cpu().numpy())
         return outputs
 

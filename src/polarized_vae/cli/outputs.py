@@ -24,7 +24,7 @@ _DIGITS = 4  # at least, so that names sort in order
 
 
 def example_key(model: "PolarizedVAE") -> str:
-    """What JSON calls an input."""
+    """The key of an input in JSON output."""
     return "text" if model.medium == "text" else "path"
 
 
@@ -50,7 +50,7 @@ class Outputs:
         self._files: dict[int, Path] = {}
 
     def for_rows(self, rows: Iterable["Row"]) -> Iterable["Row"]:
-        """Keeps a file for each row's line."""
+        """Reserves an output file for each row."""
         if self._out:
             rows = list(rows)
             self.reserve([row.line for row in rows])

@@ -59,6 +59,8 @@ def transfer(
 
     In --input, a column named SUBSPACE gives each row its exemplar, and one named to:SUBSPACE its value.
     """
+    from polarized_vae.model.media import medium_type
+
     decoding = decoding_from(
         beam,
         temperature,
@@ -72,7 +74,7 @@ def transfer(
     taken, values = assignments(take or (), "SUBSPACE=EXAMPLE"), assignments(to or (), "SUBSPACE=VALUE")
     flagged = taken | {f"{_TO}{name}": value for name, value in values.items()}
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
-    if count is None and as_json and vae.config.copied and decoding.ranks:
+    if count is None and as_json and medium_type(vae.config).RANKS and decoding.ranks:
         count = 1  # the same output, with its scores
     answer: Any = vae.transfer if count is None else partial(vae.candidates, count=count)
     answer = partial(answer, strength=strength, decoding=decoding)

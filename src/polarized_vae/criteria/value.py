@@ -14,12 +14,12 @@ from polarized_vae.support.errors import InputError
 _PROBES = 20_000
 
 
-def numbers_in(cells: list[str | None], column: str, mend: str) -> list[float | None]:
+def numbers_in(cells: list[str | None], column: str, hint: str) -> list[float | None]:
     """Each cell's number, or None for a blank. Refuses any other cell, naming it."""
 
     def read(cell: str) -> float:
         if not is_number(cell):
-            raise InputError(f"'{cell:.60}' in the column '{column}' is not a number. {mend}")
+            raise InputError(f"'{cell:.60}' in the column '{column}' is not a number. {hint}")
         try:
             return number(cell)
         except InputError as error:
@@ -34,8 +34,8 @@ class Value(NumericCriterion):
     measure = "difference in value"
 
     def values(self) -> list[float | None]:
-        mend = f"Mend it or leave it blank, or write 'label:{self.argument}' if the column holds classes."
-        return numbers_in(example_column(self.argument, self.corpus), self.argument, mend)
+        hint = f"Mend it or leave it blank, or write 'label:{self.argument}' if the column holds classes."
+        return numbers_in(example_column(self.argument, self.corpus), self.argument, hint)
 
     def check(self) -> None:
         self.values()

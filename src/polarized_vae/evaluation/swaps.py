@@ -103,8 +103,8 @@ def _target_columns(table: Table, attributes: Mapping[str, Attribute]) -> dict[s
     known = {STEERING + column_key(name): name for name in attributes}
     for key in table.columns:
         if key.startswith(STEERING) and key not in known:
-            mend = (
+            hint = (
                 f"Rename it to one of: {', '.join(known)}." if known else "No subspace has values: delete it."
             )
-            raise InputError(f"{table.name} has a column '{key}', but that cannot be steered. {mend}")
+            raise InputError(f"{table.name} has a column '{key}', but that cannot be steered. {hint}")
     return {known[key]: key for key in table.columns if key in known}

@@ -23,8 +23,8 @@ def import_extra(module: str) -> ModuleType:
     except InputError as error:
         raise Unavailable(str(error)) from None
     except ImportError as error:
-        mend = 'pip install --force-reinstall "polarized-vae[eval]"'
-        raise Unavailable(f"{module} is installed, but broken ({error}). Mend it with: {mend}") from error
+        hint = 'pip install --force-reinstall "polarized-vae[eval]"'
+        raise Unavailable(f"{module} is installed, but broken ({error}). Mend it with: {hint}") from error
 
 
 @contextmanager

@@ -1,6 +1,5 @@
-"""Subspaces, the VAE and the model folder."""
+"""The network, the public class, the model folder, and the interface that every medium implements."""
 
-from polarized_vae.candidate import Candidate
 from polarized_vae.model.vae import PolarizedVAE
 
-__all__ = ["Candidate", "PolarizedVAE"]
+__all__ = ["PolarizedVAE"]

@@ -9,59 +9,55 @@ from pathlib import Path
 from safetensors import safe_open
 from safetensors.torch import save
 
-from polarized_vae.arrays import ArrayCodec
 from polarized_vae.config import Config
 from polarized_vae.model.card import model_card
 from polarized_vae.model.hub import locate
-from polarized_vae.model.media import medium_of, medium_type
-from polarized_vae.model.medium import Codec
+from polarized_vae.model.inputs import Codec
+from polarized_vae.model.media import every_medium, medium_type
+from polarized_vae.model.medium import Medium
 from polarized_vae.model.network import Network
+from polarized_vae.model.weights import load_weights, stored_weights
 from polarized_vae.support.atomic import staged_in
 from polarized_vae.support.errors import InputError
-from polarized_vae.text.copying.bank import BANK, Bank
-from polarized_vae.text.lexicon import Lexicon
 
-FORMAT_VERSION = 1
 CONFIG, WEIGHTS, CARD = "config.json", "model.safetensors", "README.md"
-PARTS = (CONFIG, WEIGHTS, *Lexicon.FILES, *ArrayCodec.FILES, BANK)  # a model has those that it needs
-FILES = (*PARTS, CARD)
 
 _CHECKSUMS = "checksums"  # in the weights' metadata: of the files that were fitted together with them
 
 
-def refuse_to_replace(folder: Path, names: tuple[str, ...], mend: str) -> None:
+def every_file() -> tuple[str, ...]:
+    """The names that a model of any medium may have in its folder."""
+    stored = dict.fromkeys(name for medium in every_medium() for name in medium.FILES)
+    return (CONFIG, WEIGHTS, *stored, CARD)
+
+
+def refuse_to_replace(folder: Path, names: tuple[str, ...], hint: str) -> None:
     if taken := [name for name in names if (folder / name).exists()]:
         what = "a model" if WEIGHTS in taken else taken[0]
-        raise InputError(f"{folder} already holds {what}. Choose another folder, or {mend}.")
+        raise InputError(f"{folder} already holds {what}. Choose another folder, or {hint}.")
 
 
-def write_model(
-    folder: Path, config: Config, codec: Codec, network: Network, bank: Bank | None, card: bytes | None
-) -> None:
+def write_model(folder: Path, medium: Medium, network: Network, card: bytes | None) -> None:
     """Files are moved into place only when all are written, so a failure leaves the old ones whole."""
     try:
         with staged_in(folder) as staging:
-            codec.save(staging)
-            if bank:
-                bank.save(staging)
-            checksums = {file.name: _checksum(file) for file in sorted(staging.iterdir())}
-            weights = {key: value.cpu().contiguous() for key, value in network.state_dict().items()}
+            medium.save(staging)
+            checksums = {name: _checksum(staging / name) for name in sorted(medium.files(medium.config))}
+            weights = {key: value.cpu().contiguous() for key, value in stored_weights(network).items()}
             # `save_file` would make the file private to its owner, and not raise OSError on a full disk.
             (staging / WEIGHTS).write_bytes(save(weights, {_CHECKSUMS: json.dumps(checksums)}))
-            stored = {"format_version": FORMAT_VERSION, **config.model_dump(mode="json")}
+            stored = {"format_version": medium.FORMAT_VERSION, **medium.config.stored()}
             (staging / CONFIG).write_text(json.dumps(stored, indent=2) + "\n")
-            (staging / CARD).write_bytes(
-                card or model_card(config, medium_of(config, codec).describe()).encode()
-            )
+            (staging / CARD).write_bytes(card or model_card(medium.config, medium.describe()).encode())
     except OSError as error:
         raise InputError(
             f"Cannot write the model to {folder}: {error.strerror}. Choose another folder."
         ) from None
 
 
-def read_model(source: str | Path) -> tuple[Config, Codec, Network, Bank | None, bytes | None]:
+def read_model(source: str | Path) -> tuple[Config, Codec, Network, bytes | None]:
     """Refuses a folder that is newer than this version, or has a bad file, by that file's name."""
-    folder = locate(source, FILES)
+    folder = locate(source, every_file)
     with _reading(folder, CONFIG):
         config = _read_config(folder / CONFIG)
     with _reading(folder, WEIGHTS), safe_open(folder / WEIGHTS, "pt") as file:
@@ -70,32 +66,35 @@ def read_model(source: str | Path) -> tuple[Config, Codec, Network, Bank | None,
         # The format checks sizes and offsets, but has no checksum of the numbers.
         if any(tensor.isnan().any() for tensor in weights.values()):
             raise ValueError("A weight is NaN.")
-    kind = medium_type(config).codec_type(config)
-    for name in (*kind.FILES, *[BANK] * bool(config.banked)):
+    kind = medium_type(config)
+    for name in kind.files(config):
         with _reading(folder, name):
             if name in checksums and checksums[name] != _checksum(folder / name):
                 raise _damaged(folder, name, f"from another model than its {WEIGHTS}")
-    with _reading(folder, *kind.FILES):
-        codec = kind.load(folder)
-    with _reading(folder, *[BANK] * bool(config.banked)):
-        bank = Bank.load(folder) if config.banked else None
+    with _reading(folder, *kind.files(config)):
+        codec = kind.load(folder, config)
     with _reading(folder, CONFIG):
-        network = Network(config, codec)
+        network = kind(config, codec).network()
     try:
-        network.load_state_dict(weights)
+        load_weights(network, weights)
     except RuntimeError as error:
         raise _damaged(folder, WEIGHTS, f"from another model than its {CONFIG}") from error
-    return config, codec, network, bank, (folder / CARD).read_bytes() if (folder / CARD).is_file() else None
+    return config, codec, network, (folder / CARD).read_bytes() if (folder / CARD).is_file() else None
 
 
 def _read_config(file: Path) -> Config:
     stored = json.loads(file.read_bytes())
-    if (version := stored.pop("format_version")) > FORMAT_VERSION:
-        raise InputError(f"{file} has the newer format {version}. Upgrade polarized-vae to open it.")
+    version = stored.pop("format_version")
+    newer = InputError(f"{file} has the newer format {version}. Upgrade polarized-vae to open it.")
     try:
-        return Config.parse(stored)
+        config = Config.parse(stored)
     except InputError as error:
+        if version > max(medium.FORMAT_VERSION for medium in every_medium()):
+            raise newer from None
         raise InputError(f"{file} cannot be used. {error}") from None
+    if version > medium_type(config).FORMAT_VERSION:
+        raise newer
+    return config
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Where a model's files are: in a folder here, in the package, or on the Hugging Face Hub."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from polarized_vae.support.errors import InputError
@@ -9,8 +9,8 @@ from polarized_vae.support.errors import InputError
 BUNDLED = Path(__file__).parent / "english"
 
 
-def locate(source: str | Path, files: Sequence[str]) -> Path:
-    """The folder. Of a model on the Hub, only `files` are downloaded."""
+def locate(source: str | Path, files: Callable[[], Sequence[str]]) -> Path:
+    """The folder. Of a model on the Hub, only the files that `files` names are downloaded."""
     path = Path(source).expanduser()
     if path.is_dir():
         return path
@@ -24,7 +24,7 @@ def locate(source: str | Path, files: Sequence[str]) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
-        return Path(snapshot_download(source, allow_patterns=list(files)))
+        return Path(snapshot_download(source, allow_patterns=list(files())))
     except Exception as error:  # the Hub's own errors, and those of whichever HTTP library it uses
         raise InputError(
             f"{source} is no folder here, and the Hugging Face Hub did not supply it "

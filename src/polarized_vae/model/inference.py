@@ -1,11 +1,13 @@
 """Examples to posteriors, sorted and batched."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import torch
 from torch import Tensor
 
 from polarized_vae.config import Decoding
-from polarized_vae.model.medium import Inputs
+from polarized_vae.model.inputs import Inputs
 from polarized_vae.model.network import Network
 from polarized_vae.proximity import Gaussian
 
@@ -29,6 +31,11 @@ def code(
 ) -> Tensor:
     found = posterior(network, name, inputs)
     return found.sample(generator) if decoding.sample_posterior else found.mean
+
+
+def joined(codes: Mapping[str, Tensor]) -> Tensor:
+    """What a decoder takes. `codes` are by subspace, in the model's order."""
+    return torch.cat(list(codes.values()), 1)
 
 
 def random_stream(decoding: Decoding) -> torch.Generator:

@@ -1,22 +1,36 @@
 """Which `Medium` a configuration has."""
 
-from polarized_vae.arrays.medium import ArrayMedium
+from collections.abc import Callable
+from pkgutil import resolve_name
+
 from polarized_vae.config import Config
 from polarized_vae.data import Corpus
-from polarized_vae.model.medium import Codec, Medium
+from polarized_vae.model.inputs import Codec
+from polarized_vae.model.medium import Medium
 from polarized_vae.support.errors import InputError
-from polarized_vae.text.medium import TextMedium
+
+# The first that fits is taken. Each is imported on first use, so a model loads only its own package.
+MEDIA: dict[str, Callable[[Config], bool]] = {
+    "polarized_vae.arrays.medium:ArrayMedium": lambda config: config.medium != "text",
+    "polarized_vae.text.editing.medium:EditingMedium": lambda config: config.edits,
+    "polarized_vae.text.copying.medium:CopyingMedium": lambda config: config.copied is not None,
+    "polarized_vae.text.plain.medium:PlainMedium": lambda config: True,
+}
 
 
 def medium_type(config: Config) -> type[Medium]:
-    return TextMedium if config.medium == "text" else ArrayMedium
+    return resolve_name(next(name for name, fits in MEDIA.items() if fits(config)))
 
 
 def medium_of(config: Config, codec: Codec) -> Medium:
     return medium_type(config)(config, codec)
 
 
-def require_medium(corpus: Corpus, config: Config, mend: str) -> None:
+def every_medium() -> list[type[Medium]]:
+    return list(map(resolve_name, MEDIA))
+
+
+def require_medium(corpus: Corpus, config: Config, hint: str) -> None:
     """Bare arrays look like vectors, but may be images or sound."""
     if corpus.medium != config.medium and (corpus.medium != "vectors" or config.medium == "text"):
-        raise InputError(f"The data holds {corpus.medium}, and the model is for {config.medium}. {mend}.")
+        raise InputError(f"The data holds {corpus.medium}, and the model is for {config.medium}. {hint}.")

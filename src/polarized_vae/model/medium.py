@@ -1,32 +1,43 @@
-"""The seam between the core and what its examples are. Each kind of example implements `Medium`."""
+"""The interface between the core and one kind of model. `media.py` lists those that implement it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import ClassVar, Generic, TypeVar
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
-from polarized_vae.arrays import ArrayCodec, Stack
+from polarized_vae.candidate import Candidate
 from polarized_vae.config import Config, Decoding, EncoderConfig
 from polarized_vae.data import Corpus
-from polarized_vae.text.sequences import Sequences
-from polarized_vae.text.vocabulary import Vocabulary
+from polarized_vae.model import inference
+from polarized_vae.model.aligned import AlignedRequest
+from polarized_vae.model.inputs import Example, Examples, Inputs, Output
+from polarized_vae.model.network import Network
+from polarized_vae.model.request import Request
+from polarized_vae.model.sampling import AnchorSampler
+from polarized_vae.support.errors import InputError
 
-if TYPE_CHECKING:
-    from polarized_vae.model.network import Network
-
-Codec: TypeAlias = Vocabulary | ArrayCodec  # fitted to the training data, and stored in the model folder
-Inputs: TypeAlias = Sequences | Stack  # the core uses only `len`, `select` and `lengths` (0 for a blank)
-Example: TypeAlias = Any  # a text; or a path, a file's bytes or an array
-Examples: TypeAlias = Any  # one example, or an iterable of them
-Output: TypeAlias = Any  # a text, or an array
-
-OwnCodec = TypeVar("OwnCodec", bound=Codec)
+OwnCodec = TypeVar("OwnCodec")
 OwnInputs = TypeVar("OwnInputs", bound=Inputs)
 
 
 class Medium(ABC, Generic[OwnCodec, OwnInputs]):
+    """Reads examples, builds the encoders and the decoder, and turns codes into outputs.
+
+    Its codec is whatever it fits to the training data and stores beside the weights, such as a vocabulary.
+    """
+
+    FORMAT_VERSION: ClassVar[int] = 1  # of its model folders
+    FILES: ClassVar[tuple[str, ...]]  # every file that `save` may write
+    RANKS: ClassVar[bool] = False  # whether a transfer returns the best of `candidates`
+
+    # For fine-tuning, by parts of their names: the weights that `adapt` finds anew, and those that gain rows.
+    REFITTED_WEIGHTS: ClassVar[tuple[str, ...]] = ()
+    GROWING_WEIGHTS: ClassVar[tuple[str, ...]] = ()
+
     blank: Output  # what a blank example gives
     suffix: str  # of a file that holds one output
     sample_rate: int | None = None
@@ -34,23 +45,25 @@ class Medium(ABC, Generic[OwnCodec, OwnInputs]):
     def __init__(self, config: Config, codec: OwnCodec) -> None:
         self.config, self.codec = config, codec
 
-    @staticmethod
-    @abstractmethod
-    def codec_type(config: Config) -> type[OwnCodec]: ...
+    # The model folder
 
-    @staticmethod
-    @abstractmethod
-    def usable(corpus: Corpus, config: Config, role: str) -> Corpus:
-        """The examples that training can use, with a warning about any others."""
+    @classmethod
+    def files(cls, config: Config) -> tuple[str, ...]:
+        """Those of `FILES` that a model with this configuration has."""
+        return cls.FILES
 
     @classmethod
     @abstractmethod
-    def fit(cls, corpus: Corpus, config: Config) -> OwnCodec: ...
+    def load(cls, folder: Path, config: Config) -> OwnCodec: ...
 
-    @classmethod
-    def extend(cls, codec: OwnCodec, corpus: Corpus, config: Config) -> OwnCodec:
-        """The codec of a model that is to be fine-tuned on `corpus`."""
-        return codec
+    @abstractmethod
+    def save(self, folder: Path) -> None: ...
+
+    @abstractmethod
+    def describe(self) -> str:
+        """What the model reads, for the log and the card: a phrase such as "vectors of 8 numbers"."""
+
+    # The network
 
     @abstractmethod
     def encoder(self, config: EncoderConfig) -> nn.Module:
@@ -58,38 +71,119 @@ class Medium(ABC, Generic[OwnCodec, OwnInputs]):
 
     @abstractmethod
     def decoder(self, latent_size: int) -> nn.Module:
-        """A module from codes, inputs and a random generator to the inputs' negative log-likelihood."""
+        """A module from codes, inputs and a random generator to the inputs' negative log-likelihood.
+
+        Where a subspace has a memory, the examples that gave its codes follow as a fourth argument.
+        """
+
+    def network(self) -> Network:
+        return Network(self.config, self.encoder, self.decoder)
+
+    # Examples in, outputs out
 
     @abstractmethod
-    def listed(self, examples: Examples) -> list[Example]: ...
+    def listed(self, examples: Examples) -> list[Example]:
+        """One example or several, as a list."""
 
     @abstractmethod
     def read(self, examples: Sequence[Example]) -> OwnInputs:
         """Refuses, with an `ExampleError`, an example that the model cannot read."""
 
     @abstractmethod
-    def read_corpus(self, corpus: Corpus) -> OwnInputs: ...
-
-    @abstractmethod
     def write(
         self,
-        network: "Network",
-        codes: Tensor,
+        network: Network,
+        codes: Mapping[str, Tensor],
         sources: OwnInputs | None,
         decoding: Decoding,
         generator: torch.Generator,
     ) -> list[Output]:
-        """An output for each code. `sources` are the examples that a decoder may copy from."""
+        """An output for each row of `codes`, which are by subspace. A decoder may copy from `sources`."""
 
     @abstractmethod
     def to_bytes(self, output: Output) -> bytes: ...
 
-    @abstractmethod
-    def describe(self) -> str:
-        """What the model reads, for the log and the card: a phrase such as "vectors of 8 numbers"."""
-
     def conform(self, example: Example) -> Output:
+        """One example in the form of an output."""
         return example
+
+    # Requests
+
+    def transfer(self, network: Network, request: Request) -> list[Output]:
+        """An output for each example. With no exemplars and no values, it is a reconstruction."""
+        return self._decode(AlignedRequest.of(request, network, self.read), request.decoding)
+
+    def candidates(self, network: Network, request: Request) -> list[list[Candidate]]:
+        """For each example, up to `request.count` transfers, best first."""
+        raise self._not_text("Candidates are")
+
+    def paraphrase(self, network: Network, request: Request) -> list[list[Candidate]]:
+        raise self._not_text("Paraphrasing is")
+
+    def interpolate(self, network: Network, request: Request) -> list[Output]:
+        """`request.count` outputs between its two examples. A subspace with no shares stays at the first."""
+        decoding = request.decoding
+        ends, generator = self.read(request.examples), inference.random_stream(decoding)
+        if not ends.lengths.all():
+            raise InputError("An end of the interpolation is blank. Give two examples.")
+        codes, shares = {}, {}
+        for name in self.config.subspaces:
+            shares[name] = torch.tensor(request.shares.get(name, [0.0] * request.count))
+            first, last = inference.code(network, name, ends, decoding, generator)
+            codes[name] = first.lerp(last, shares[name][:, None])
+        # A decoder may copy from an end only while the copied subspace is still at that end.
+        moved = shares[self.config.source].numpy()
+        sources = ends.select((moved > 0).astype(np.int64))
+        if self.config.copied:
+            sources.lengths[(moved > 0) & (moved < 1)] = 0
+        return self.write(network, codes, sources, decoding, generator)
+
+    def _decode(self, aligned: AlignedRequest, decoding: Decoding) -> list[Output]:
+        generator = inference.random_stream(decoding)
+        codes, sources = aligned.codes(decoding, generator), aligned.inputs[self.config.source]
+        return aligned.in_place(self.write(aligned.network, codes, sources, decoding, generator), self.blank)
+
+    def _not_text(self, subject: str) -> InputError:
+        return InputError(
+            f"{subject} for text, and this model writes {self.config.medium}. Use plain transfer."
+        )
+
+    # Training, in the order of the calls
+
+    @classmethod
+    def usable(cls, corpus: Corpus, config: Config, role: str) -> Corpus:
+        """The examples that training can use, with a warning about any others."""
+        return corpus
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, corpus: Corpus, config: Config) -> OwnCodec: ...
+
+    @classmethod
+    def extend(cls, codec: OwnCodec, corpus: Corpus, config: Config) -> OwnCodec:
+        """In place of `fit`: the codec of a model that is to be fine-tuned on `corpus`."""
+        return codec
+
+    def read_corpus(self, corpus: Corpus) -> OwnInputs:
+        return self.read(corpus.examples)
+
+    def complete_codec(self, corpus: Corpus, inputs: OwnInputs) -> None:
+        """Adds to a codec from `fit` whatever needs the training examples to have been read."""
+
+    @classmethod
+    def steers(cls, config: Config, subspace: str) -> bool:
+        """Whether a subspace whose criterion has values can be steered to them."""
+        return True
+
+    def adapt(self, network: Network, inputs: OwnInputs, values: Mapping[str, np.ndarray]) -> None:
+        """Initialises a new network from the training data.
+
+        `values` gives, for each subspace that can be steered, the index of each example's value, or -1.
+        """
+
+    @classmethod
+    def sampler(cls, config: Config, corpus: Corpus, inputs: OwnInputs) -> AnchorSampler:
+        return AnchorSampler(np.arange(len(corpus)))
 
     def shown(self, corpus: Corpus, inputs: OwnInputs, count: int) -> list[str]:
         """Examples whose transfers are printed during training."""

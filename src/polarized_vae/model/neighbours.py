@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import torch
 
-from polarized_vae.model.medium import Example, Examples, Inputs, Medium
+from polarized_vae.model.inputs import Example, Examples, Inputs
+from polarized_vae.model.medium import Medium
 from polarized_vae.proximity import Gaussian, Proximity
 from polarized_vae.support.errors import ExampleError, InputError, require_at_least
 

@@ -1,13 +1,13 @@
 """Figure 1 of the paper: an encoder for each subspace, and one decoder for their joined codes."""
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from polarized_vae.config import Config, SubspaceConfig
-from polarized_vae.model.media import medium_of
-from polarized_vae.model.medium import Codec, Inputs
+from polarized_vae.config import Config, EncoderConfig, SubspaceConfig
+from polarized_vae.model.inputs import Inputs
 from polarized_vae.proximity import Gaussian, proximity_named
 
 # Narrow posteriors at first let the decoder see the code before it learns to do without.
@@ -35,14 +35,17 @@ class Subspace(nn.Module):
 
 
 class Network(nn.Module):
-    def __init__(self, config: Config, codec: Codec) -> None:
+    def __init__(
+        self,
+        config: Config,
+        encoder: Callable[[EncoderConfig], nn.Module],
+        decoder: Callable[[int], nn.Module],
+    ) -> None:
         super().__init__()
-        medium = medium_of(config, codec)
         self.by_name = {
-            name: Subspace(subspace, medium.encoder(subspace.encoder))
-            for name, subspace in config.subspaces.items()
+            name: Subspace(subspace, encoder(subspace.encoder)) for name, subspace in config.subspaces.items()
         }
         # A list, since a ModuleDict refuses names such as "type" that a user may well choose.
         self.subspaces = nn.ModuleList(self.by_name.values())
         latent_size = sum(subspace.size for subspace in config.subspaces.values())
-        self.decoder: Any = medium.decoder(latent_size)
+        self.decoder: Any = decoder(latent_size)

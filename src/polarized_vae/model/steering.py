@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 import torch
@@ -10,11 +10,9 @@ from torch import Tensor
 
 from polarized_vae.data import number
 from polarized_vae.data.labels import label_key
+from polarized_vae.model.network import Subspace
 from polarized_vae.proximity import Gaussian
 from polarized_vae.support.errors import ExampleError, InputError
-
-if TYPE_CHECKING:
-    from polarized_vae.model.network import Subspace
 
 Value: TypeAlias = str | float
 Values: TypeAlias = Value | Iterable[Value | None] | None  # one for all examples, or one for each
@@ -29,7 +27,7 @@ def check_strength(strength: float) -> None:
         raise InputError(f"strength is {strength:g}. Give 0 (no change) to {MAX_STRENGTH:g}; 1 is the usual.")
 
 
-def value_codes(subspace: "Subspace", name: str, given: Values, count: int) -> Tensor:
+def value_codes(subspace: Subspace, name: str, given: Values, count: int) -> Tensor:
     """[count, size] the code of each value, and NaN for a blank one."""
     if not subspace.config.values:
         raise InputError(
@@ -51,7 +49,7 @@ def value_codes(subspace: "Subspace", name: str, given: Values, count: int) -> T
     return codes.expand(count, -1)
 
 
-def value_distances(subspace: "Subspace", posteriors: Gaussian) -> Tensor:
+def value_distances(subspace: Subspace, posteriors: Gaussian) -> Tensor:
     """[examples, values] to each prototype."""
     prototypes = Gaussian(*subspace.prototypes.cpu()).at(None)
     rows = max(1, _ELEMENTS // prototypes.mean.numel())
@@ -61,7 +59,7 @@ def value_distances(subspace: "Subspace", posteriors: Gaussian) -> Tensor:
     )
 
 
-def _code(subspace: "Subspace", name: str, value: Value | None) -> Tensor:
+def _code(subspace: Subspace, name: str, value: Value | None) -> Tensor:
     values, means = subspace.config.values, subspace.prototypes[0].cpu()
     if value is None or not str(value).strip() or (isinstance(value, float) and math.isnan(value)):
         return torch.full_like(means[0], torch.nan)

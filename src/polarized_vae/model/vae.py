@@ -7,24 +7,20 @@ from typing import Self
 
 import numpy as np
 import torch
-from torch import Tensor
 
 from polarized_vae.candidate import Candidate
 from polarized_vae.config import Config, Decoding
 from polarized_vae.model import folder, inference
 from polarized_vae.model.hub import BUNDLED
+from polarized_vae.model.inputs import Codec, Example, Examples, Inputs, Output
 from polarized_vae.model.media import medium_of
-from polarized_vae.model.medium import Codec, Example, Examples, Inputs, Output
 from polarized_vae.model.neighbours import Hit, Index
 from polarized_vae.model.network import Network
 from polarized_vae.model.request import Request
-from polarized_vae.model.searching import Search
 from polarized_vae.model.steering import Value, Values, value_distances
 from polarized_vae.proximity import Gaussian
 from polarized_vae.support.devices import resolve_device
 from polarized_vae.support.errors import InputError, require_at_least, unknown_choice
-from polarized_vae.text.copying.bank import Bank
-from polarized_vae.text.medium import TextMedium
 
 
 class PolarizedVAE:
@@ -40,25 +36,23 @@ class PolarizedVAE:
         config: Config,
         codec: Codec,
         network: Network,
-        bank: Bank | None = None,
         card: bytes | None = None,
     ) -> None:
-        self.config, self._codec, self._network, self._bank = config, codec, network.eval(), bank
-        self._medium = medium_of(config, codec)
+        self.config, self._medium, self._network = config, medium_of(config, codec), network.eval()
         self._card = card  # as it was read, so that a saved copy keeps its credits
 
     @classmethod
     def from_pretrained(cls, source: str | Path | None = None, *, device: str = "auto") -> Self:
         """The bundled English model, or the one in a folder or with this id on the Hugging Face Hub."""
         target = resolve_device(device)
-        config, codec, network, bank, card = folder.read_model(BUNDLED if source is None else source)
-        return cls(config, codec, network.to(target), bank, card)
+        config, codec, network, card = folder.read_model(BUNDLED if source is None else source)
+        return cls(config, codec, network.to(target), card)
 
     def save_pretrained(self, path: str | Path, *, overwrite: bool = False) -> None:
         """Writes a model folder. Refuses to replace a model unless `overwrite` is set."""
         if not overwrite:
-            folder.refuse_to_replace(Path(path), folder.FILES, "pass overwrite=True")
-        folder.write_model(Path(path), self.config, self._codec, self._network, self._bank, self._card)
+            folder.refuse_to_replace(Path(path), folder.every_file(), "pass overwrite=True")
+        folder.write_model(Path(path), self._medium, self._network, self._card)
 
     @property
     def subspaces(self) -> tuple[str, ...]:
@@ -130,14 +124,7 @@ class PolarizedVAE:
         Give one exemplar or value for each text, or one for all. A blank text gives a blank output, and a
         blank value keeps the text's own. `strength` is the share of the way that the codes move.
         """
-        request = self._request(texts, exemplars, to or {}, strength)
-        if self.config.copied and (exemplars or to) and decoding.ranks:
-            found = self._search("Ranking is", 1, decoding).transfers(request)
-            if all(found):  # else some never ended within the limit, which plain decoding reports
-                return request.in_place([best.text for (best,) in found], "")
-        generator = inference.random_stream(decoding)
-        codes, sources = request.codes(decoding, generator), request.inputs[self.config.source]
-        return request.in_place(self._write(codes, sources, decoding, generator), self._medium.blank)
+        return self._medium.transfer(self._network, self._request(texts, exemplars, to, strength, decoding))
 
     def candidates(
         self,
@@ -151,9 +138,8 @@ class PolarizedVAE:
         **exemplars: Examples,
     ) -> list[list[Candidate]]:
         """As `transfer`, with `count` distinct outputs for each text, best first. A blank text has none."""
-        search = self._search("Candidates are", count, decoding)
-        request = self._request(texts, exemplars, to or {}, strength)
-        return [list(own) for own in request.in_place(search.transfers(request), [])]
+        request = self._request(texts, exemplars, to, strength, decoding, count)
+        return self._medium.candidates(self._network, request)
 
     def paraphrase(
         self, texts: Examples, *, count: int = 5, template: str | None = None, decoding: Decoding = Decoding()
@@ -163,8 +149,8 @@ class PolarizedVAE:
         `template`, such as "(S (NP) (VP) (.))", asks for structures that start so. Refuses a model that has
         no bank, and a template that nothing in the bank fits.
         """
-        search, request = self._search("Paraphrasing is", count, decoding), self._request(texts, {}, {}, 1)
-        return [list(own) for own in request.in_place(search.paraphrases(request, template), [])]
+        request = Request(self._medium.listed(texts), decoding, count=count, template=template)
+        return self._medium.paraphrase(self._network, request)
 
     def reconstruct(self, texts: Examples, *, decoding: Decoding = Decoding()) -> list[Output]:
         """Each text, encoded and decoded."""
@@ -176,7 +162,7 @@ class PolarizedVAE:
         generator = inference.random_stream(decoding)
         sizes = {name: subspace.size for name, subspace in self.config.subspaces.items()}
         codes = {name: torch.randn(count, size, generator=generator) for name, size in sizes.items()}
-        return self._write(codes, None, decoding, generator)
+        return self._medium.write(self._network, codes, None, decoding, generator)
 
     def interpolate(
         self,
@@ -189,7 +175,9 @@ class PolarizedVAE:
     ) -> list[Output]:
         """`steps` texts on the line from `start` to `end`, both included. With `subspace`, only it moves."""
         require_at_least(2, "steps", steps)
-        shares = dict.fromkeys([subspace] if subspace else self.subspaces, torch.linspace(0, 1, steps))
+        shares = dict.fromkeys(
+            [subspace] if subspace else self.subspaces, torch.linspace(0, 1, steps).tolist()
+        )
         return self._between(start, end, shares, steps, decoding)
 
     def blend(
@@ -199,7 +187,7 @@ class PolarizedVAE:
         for name, share in shares.items():
             if not 0 <= share <= 1:
                 raise InputError(f"The share of '{name}' is {share:g}. Give 0 to 1.")
-        moving = {name: torch.tensor([float(share)]) for name, share in shares.items()}
+        moving = {name: [float(share)] for name, share in shares.items()}
         return self._between(start, end, moving, 1, decoding)[0]
 
     def search(
@@ -224,42 +212,24 @@ class PolarizedVAE:
         return self._medium.read(self._medium.listed(texts))
 
     def _request(
-        self, texts: Examples, exemplars: Mapping[str, Examples], to: Mapping[str, Values], strength: float
+        self,
+        texts: Examples,
+        exemplars: Mapping[str, Examples],
+        to: Mapping[str, Values] | None,
+        strength: float,
+        decoding: Decoding,
+        count: int = 1,
     ) -> Request:
-        self._check([*exemplars, *to])
-        if twice := to.keys() & exemplars:
+        values, listed = to or {}, self._medium.listed
+        self._check([*exemplars, *values])
+        if twice := values.keys() & exemplars:
             raise InputError(f"'{min(twice)}' is given both an exemplar and a value. Keep one.")
-        return Request.of(self._network, self._medium, texts, exemplars).steered(to, strength)
+        exemplars = {name: listed(given) for name, given in exemplars.items()}
+        return Request(listed(texts), decoding, exemplars, values, strength, count)
 
     def _between(
-        self, start: Example, end: Example, shares: Mapping[str, Tensor], count: int, decoding: Decoding
+        self, start: Example, end: Example, shares: Mapping[str, list[float]], count: int, decoding: Decoding
     ) -> list[Output]:
         self._check(shares)
-        inputs, generator = self._read([start, end]), inference.random_stream(decoding)
-        if not inputs.lengths.all():
-            raise InputError("An end of the interpolation is blank. Give two examples.")
-        shares, codes = {name: shares.get(name, torch.zeros(count)) for name in self.subspaces}, {}
-        for name, share in shares.items():
-            first, last = inference.code(self._network, name, inputs, decoding, generator)
-            codes[name] = first.lerp(last, share[:, None])
-        # Words can be copied from an end only while their subspace is still at that end.
-        moved = shares[self.config.source].numpy()
-        givers = inputs.select((moved > 0).astype(np.int64))
-        if self.config.copied:
-            givers.lengths[(moved > 0) & (moved < 1)] = 0
-        return self._write(codes, givers, decoding, generator)
-
-    def _write(
-        self,
-        codes: Mapping[str, Tensor],
-        sources: Inputs | None,
-        decoding: Decoding,
-        generator: torch.Generator,
-    ) -> list[Output]:
-        joined = torch.cat([codes[name] for name in self.subspaces], dim=1)
-        return self._medium.write(self._network, joined, sources, decoding, generator)
-
-    def _search(self, purpose: str, count: int, decoding: Decoding) -> Search:
-        if not isinstance(self._medium, TextMedium):
-            raise InputError(f"{purpose} for text, and this model writes {self.medium}. Use plain transfer.")
-        return Search(self._medium, self._bank, count, decoding)
+        request = Request(self._medium.listed([start, end]), decoding, count=count, shares=shares)
+        return self._medium.interpolate(self._network, request)

@@ -12,7 +12,7 @@ _OF_MEANING, _OF_FORM = {"meaning", "entailment", "overlap"}, {"tree", "length"}
 
 
 class DataProfile(NamedTuple):
-    """What the defaults follow."""
+    """The properties of the data that decide the defaults."""
 
     medium: str = "text"
     examples: int | None = None  # None: the recipe's settings for the most data
@@ -30,7 +30,7 @@ def default_recipe(data: DataProfile, criteria: Mapping[str, str]) -> str:
 
 
 def sized(by_size: Any, examples: int | None) -> Values:
-    """The settings under the first bound that the number of examples does not pass."""
+    """The settings of the smallest size class that holds this many examples."""
     if not _is_table(by_size) or not all(isinstance(bound, int) for bound in by_size):
         raise InputError(
             "by_size must map numbers of examples to settings, as in '5000: {training: {epochs: 9}}'."
@@ -61,7 +61,7 @@ def subspaces_for(
 
 
 def _like_known(known: Values, name: str, criterion: str) -> Values:
-    """Settings come from the recipe's subspace with this criterion, a kindred one or this name."""
+    """Settings come from the recipe's subspace with this criterion, a related criterion, or this name."""
     by_criterion = {subspace["criterion"]: subspace for subspace in known.values()}
     if criterion in by_criterion:
         return dict(by_criterion[criterion])

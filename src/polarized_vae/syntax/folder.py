@@ -31,7 +31,7 @@ class Description(_Versioned):
 
 
 def read_folder(folder: Path) -> tuple[Description, SpanNetwork]:
-    mend = "Give a folder that `pvae parse --train` wrote."
+    hint = "Give a folder that `pvae parse --train` wrote."
     try:
         stored = (folder / DESCRIPTION).read_bytes()
         if (version := _Versioned.model_validate_json(stored).format_version) > FORMAT_VERSION:
@@ -42,13 +42,13 @@ def read_folder(folder: Path) -> tuple[Description, SpanNetwork]:
         network = description.new_network()
         network.load_state_dict(load((folder / WEIGHTS).read_bytes()))
     except OSError as error:
-        raise InputError(f"{folder} is not a parser ({error}). {mend}") from None
+        raise InputError(f"{folder} is not a parser ({error}). {hint}") from None
     except ValidationError as error:
         first = error.errors()[0]
         cause = ": ".join([*map(str, first["loc"]), first["msg"]])
-        raise InputError(f"Cannot use {folder / DESCRIPTION} ({cause}). {mend}") from None
+        raise InputError(f"Cannot use {folder / DESCRIPTION} ({cause}). {hint}") from None
     except (SafetensorError, RuntimeError):
-        raise InputError(f"{folder / WEIGHTS} is damaged or belongs to another parser. {mend}") from None
+        raise InputError(f"{folder / WEIGHTS} is damaged or belongs to another parser. {hint}") from None
     return description, network
 
 

@@ -17,8 +17,8 @@ def read_template(brackets: str) -> Tree:
     try:
         tree = read_tree(brackets.upper())
     except TreeError as error:
-        mend = "Write labelled brackets, such as '(S (NP) (VP) (.))'."
-        raise InputError(f"Broken template {error.fault} {mend}") from None
+        hint = "Write labelled brackets, such as '(S (NP) (VP) (.))'."
+        raise InputError(f"Broken template {error.fault} {hint}") from None
     return tree if tree.label == ROOT else Tree(ROOT, [tree])
 
 

@@ -49,7 +49,7 @@ class Kind(IntEnum):
     NEGATION = 6
 
 
-class Note(NamedTuple):
+class TokenFeatures(NamedTuple):
     tag: int  # in TAGS
     shape: int  # all that a content-blind encoder sees, with a digit for each of SHAPE_FACTORS
     role: int
@@ -59,14 +59,14 @@ class Note(NamedTuple):
     past: int  # 1 in a sentence in the past tense
 
 
-def annotate(tree: Tree) -> tuple[list[str], list[Note]]:
+def annotate(tree: Tree) -> tuple[list[str], list[TokenFeatures]]:
     """The words, with contractions written out, and a note on each."""
     places = _places(tree)
     tags = [leaf.label for leaf, *_ in places]
     words = _in_full([leaf.word or "" for leaf, *_ in places], tags)
     past = next((tag for tag in tags if tag in ("VBD", "VBZ", "VBP", "MD")), "") == "VBD"
     names = _names(words, tags)
-    notes: list[Note] = []
+    token_features: list[TokenFeatures] = []
     for at, (role, head) in enumerate(zip(word_roles(tree), word_heads(tree), strict=True)):
         (_, parent, opens, depth), word, tag = places[at], words[at].lower(), tags[at]
         kind = _kind(word, tag, role, names[at])
@@ -75,9 +75,11 @@ def annotate(tree: Tree) -> tuple[list[str], list[Note]]:
         for base, digit in zip(SHAPE_FACTORS[1:], digits, strict=True):
             shape = shape * base + digit
         together = at > 0 and parent is places[at - 1][1] and parent.label in (*NOUN_PHRASES, "ADJP")
-        joined = (together and notes[-1].kind >= Kind.CONTENT) or (at > 0 and names[at] and names[at - 1])
-        notes.append(Note(_TAG_IDS.get(tag, 0), shape, role, kind, head, joined, past))
-    return words, notes
+        joined = (together and token_features[-1].kind >= Kind.CONTENT) or (
+            at > 0 and names[at] and names[at - 1]
+        )
+        token_features.append(TokenFeatures(_TAG_IDS.get(tag, 0), shape, role, kind, head, joined, past))
+    return words, token_features
 
 
 def _places(tree: Tree) -> list[tuple[Tree, Tree, str, int]]:

@@ -115,9 +115,9 @@ def read_tree(brackets: str) -> Tree:
 class TreeError(InputError):
     """A tree that cannot be read. A template's reader words the same `fault` in its own way."""
 
-    def __init__(self, brackets: str, fault: str, mend: str) -> None:
+    def __init__(self, brackets: str, fault: str, hint: str) -> None:
         self.fault = f"'{' '.join(brackets[:1000].split())[:50]}': {fault}."
-        super().__init__(f"Broken tree {self.fault} {mend}")
+        super().__init__(f"Broken tree {self.fault} {hint}")
 
 
 def _broken(brackets: str, cause: str) -> TreeError:

@@ -8,6 +8,8 @@ from torch import Tensor
 from polarized_vae.config import Decoding
 from polarized_vae.text.sequences import BOUNDARY, UNKNOWN
 
+WIDEST_BEAM = 64
+
 
 class Stepper(Protocol):
     """A decoder. Its state is a named tuple of tensors with a row for each hypothesis."""

@@ -38,7 +38,7 @@ class StructureEncoder(LSTMEncoder):
         self.embedding = FactoredEmbedding(SHAPE_FACTORS, config.embedding_size)
 
     def forward(self, sentences: Sequences) -> Tensor:
-        return super().forward(replace(sentences, ids=sentences.notes["shape"]))
+        return super().forward(replace(sentences, ids=sentences.token_features["shape"]))
 
 
 class BagEncoder(nn.Module):

@@ -4,6 +4,7 @@ import json
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Self
@@ -13,10 +14,9 @@ import numpy as np
 from polarized_vae.config import TextConfig
 from polarized_vae.support.cache import Arrays, cached, fingerprint
 from polarized_vae.support.progress import progress
-from polarized_vae.syntax import token_features as notes
 from polarized_vae.syntax.heads import NO_HEAD
 from polarized_vae.syntax.parser import Parser, parse_cached
-from polarized_vae.syntax.token_features import TAGS, Kind, Note, annotate
+from polarized_vae.syntax.token_features import TAGS, VERSION, Kind, TokenFeatures, annotate
 from polarized_vae.syntax.tree import ROOT, Tree, read_tree
 from polarized_vae.text.sequences import UNKNOWN, Sequences
 from polarized_vae.text.verbs import FORM_OF_TAG, MISSING, Verbs, verb_forms
@@ -30,8 +30,27 @@ _PADDING = Tree(ROOT, [Tree(".", word=".")])
 bundled_parser = cache(Parser.load)
 
 
+@dataclass(frozen=True)
+class ParsedSequences(Sequences):
+    """Keeps the trees that its token features came from, so that no sentence is parsed twice."""
+
+    trees: list[Tree] = field(default_factory=list)
+
+    def select(self, indices: np.ndarray) -> "ParsedSequences":
+        trees = [self.trees[index] for index in np.arange(len(self))[indices]]
+        return replace(self, starts=self.starts[indices], lengths=self.lengths[indices], trees=trees)
+
+
+def parse_once(texts: Sequence[str], known: Iterable[tuple[str, Tree]] = ()) -> list[Tree]:
+    """A tree for each text. Texts that repeat share one, and `known` ones are not parsed again."""
+    trees = dict(known)
+    new = [text for text in dict.fromkeys(texts) if text not in trees]
+    trees.update(zip(new, bundled_parser().parse(new), strict=True))
+    return [trees[text] for text in texts]
+
+
 class Lexicon(Vocabulary):
-    """Its `Sequences` have these notes on each word, besides the fields of `Note`:
+    """Its `Sequences` have these features of each word, besides the fields of `TokenFeatures`:
 
     `word`: as typed. `key`: equal for equal words, known or not. `head_key`: equal for words that
     depend on equal words. `verb`: equal for the forms of one verb, or MISSING. `paradigm` and `form`:
@@ -66,13 +85,16 @@ class Lexicon(Vocabulary):
         self.verbs = Verbs(verbs, self.id_of)
         return self
 
-    def encode(self, texts: Sequence[str]) -> Sequences:
-        return self.encode_trees(bundled_parser().parse(texts))
+    def encode(self, texts: Sequence[str]) -> ParsedSequences:
+        return self.encode_trees(parse_once(texts))
 
-    def encode_trees(self, trees: Iterable[Tree]) -> Sequences:
+    def encode_trees(self, trees: Iterable[Tree]) -> ParsedSequences:
         # A last word that belongs to no sentence gives padding something to point at, even if all are blank.
-        sentences = self._sequences([_annotated([*trees, _PADDING])])
-        return sentences.select(np.arange(len(sentences) - 1))
+        trees = list(trees)
+        padded = self._sequences([_annotated([*trees, _PADDING])])
+        return ParsedSequences(
+            padded.ids, padded.starts[:-1], padded.lengths[:-1], padded.token_features, trees
+        )
 
     def blanks(self, count: int) -> Sequences:
         return self.encode_trees([Tree(ROOT)]).select(np.zeros(count, np.int64))
@@ -87,7 +109,9 @@ class Lexicon(Vocabulary):
             own = [index.setdefault(word, len(index)) for word in _lines(part["distinct"])]
             places.append(np.array(own, np.int64)[part["words"]])
         at, lower = np.concatenate(places), [word.lower() for word in index]
-        found = dict(zip(Note._fields, np.concatenate([part["notes"] for part in parts]).T, strict=True))
+        found = dict(
+            zip(TokenFeatures._fields, np.concatenate([part["notes"] for part in parts]).T, strict=True)
+        )
         found = {
             name: column.astype(np.int64 if name == "shape" else np.int16) for name, column in found.items()
         }
@@ -139,7 +163,7 @@ class Lexicon(Vocabulary):
 
     def spell(self, sentences: Sequences, place: int, form: int, first: bool) -> str:
         """The word at `place` in `form`: as typed, less the capital that it has only for being `first`."""
-        found = sentences.notes
+        found = sentences.token_features
         if form != found["form"][place]:
             return self.verbs.forms(found["word"][place].lower())[form]
         word, known = found["word"][place], sentences.ids[place] != UNKNOWN
@@ -154,7 +178,7 @@ def _annotated_corpus(texts: Sequence[str]) -> list[Arrays]:
         for start in range(0, len(texts), _CHUNK):
             chunk = brackets[start : start + _CHUNK]
             compute = partial(_annotated, map(read_tree, chunk))
-            parts.append(cached("notes", fingerprint(notes.VERSION, chunk), compute))
+            parts.append(cached("notes", fingerprint(VERSION, chunk), compute))
             advance(len(chunk))
     return parts
 
@@ -169,7 +193,7 @@ def _annotated(trees: Iterable[Tree]) -> Arrays:
     return {
         "distinct": np.frombuffer("\n".join(index).encode(), np.uint8),
         "words": np.array(words, np.int64),
-        "notes": np.array(rows, np.int32).reshape(-1, len(Note._fields)),
+        "notes": np.array(rows, np.int32).reshape(-1, len(TokenFeatures._fields)),
         "lengths": np.array(lengths, np.int64),
     }
 

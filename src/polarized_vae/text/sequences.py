@@ -18,7 +18,9 @@ class Sequences:
     ids: np.ndarray  # [words] every sentence, end to end
     starts: np.ndarray  # [sentences]
     lengths: np.ndarray  # [sentences]
-    notes: dict[str, np.ndarray] = field(default_factory=dict)  # each [words], as the vocabulary says
+    token_features: dict[str, np.ndarray] = field(
+        default_factory=dict
+    )  # each [words], as the vocabulary says
 
     @classmethod
     def from_lists(cls, lists: Iterable[list[int]]) -> "Sequences":

@@ -74,7 +74,9 @@ def _spelt(sentences: Sequences) -> tuple[np.ndarray, np.ndarray, np.ndarray, np
     """Each sentence's words and each distinct word's hashes, both as members and offsets."""
     places, real = sentences.places()
     distinct: dict[str, int] = {}
-    words = [distinct.setdefault(word, len(distinct)) for word in sentences.notes["word"][places[real]]]
+    words = [
+        distinct.setdefault(word, len(distinct)) for word in sentences.token_features["word"][places[real]]
+    ]
     features = [features_of(word) for word in distinct]
     return (
         np.array(words, np.int64),

@@ -31,13 +31,15 @@ class Verbatim(Vocabulary):
                 words.extend(pieces[piece])
             ends.append(len(words))
         at, bounds = np.array(words), np.array([0, *ends[:-1]])
-        notes = {
+        token_features = {
             "word": np.array(list(index), object)[at],
             "key": np.array([zlib.crc32(word.casefold().encode()) for word in index])[at],
             "mark": np.array([not any(map(str.isalnum, word)) for word in index])[at],
             "space": np.bincount(spaced, minlength=len(at)) > 0,
         }
-        return Sequences(np.array(list(map(self.id_of, index)))[at], bounds[:-1], np.diff(bounds), notes)
+        return Sequences(
+            np.array(list(map(self.id_of, index)))[at], bounds[:-1], np.diff(bounds), token_features
+        )
 
     def spell(self, tokens: Sequence[int], source: Sequences, places: np.ndarray) -> str:
         """A token past the vocabulary copies the word of `source`, one sentence, at that one of `places`.
@@ -47,7 +49,7 @@ class Verbatim(Vocabulary):
         own = range(source.starts[0], source.starts[0] + source.lengths[0])
         if not own:
             return self.decode(tokens)
-        typed, space = source.notes["word"], source.notes["space"]
+        typed, space = source.token_features["word"], source.token_features["space"]
         origins = [places[token - len(self)] if token >= len(self) else -1 for token in tokens]
         words = [
             self.written(token) if origin < 0 else typed[origin]

@@ -25,7 +25,7 @@ from polarized_vae.training.fine_tuning import Initial
 from polarized_vae.training.loop import Run, new_network
 from polarized_vae.training.objective import Objective
 from polarized_vae.training.plan import Plan
-from polarized_vae.training.process_group import join_team
+from polarized_vae.training.process_group import join_process_group
 from polarized_vae.training.run_folder import CHECKPOINT, RunFolder
 
 logger = logging.getLogger(__name__)
@@ -78,14 +78,14 @@ def train(
     reading: dict[str, Any] = {"text_column": text_column, "encoding": encoding}
 
     with ExitStack() as stack:
-        team = join_team(device)
-        stack.enter_context(narrated(verbose and team.leads))
+        group = join_process_group(device)
+        stack.enter_context(narrated(verbose and group.leads))
         stack.enter_context(training_arithmetic())
         initial, named = Initial.read(init) if init else None, stack.enter_context(custom_criteria(subspaces))
         plan = Plan(
             recipe, Path(config) if config else None, named, changes, initial.config if initial else None
         )
-        kept = out if team.leads else None
+        kept = out if group.leads else None
         folder = RunFolder(
             Path(kept or stack.enter_context(tempfile.TemporaryDirectory())), temporary=not kept
         )
@@ -97,19 +97,19 @@ def train(
                 return _prepared(data, dev, exclude, reading, plan, initial)
 
         def best_model() -> PolarizedVAE:
-            return PolarizedVAE.from_pretrained(folder.path, device=str(team.device))
+            return PolarizedVAE.from_pretrained(folder.path, device=str(group.device))
 
         sent = {cache_folder(): mined, folder.path: [CHECKPOINT] * resume}
-        dataset, resolved = team.leader_first(get_ready, sent)
+        dataset, resolved = group.leader_first(get_ready, sent)
         network = new_network(dataset, resolved)
         if initial:
             initial.copy_into(network)
-        run = Run(Objective(network), dataset, resolved, folder, team, resume)
+        run = Run(Objective(network), dataset, resolved, folder, group, resume)
         folder.record_sources(_files(data))
         run.finish()
         if kept:
             logger.info("The best model on dev is in %s.", kept)
-        return team.leader_first(best_model, {folder.path: model_folder.PARTS})
+        return group.leader_first(best_model, {folder.path: model_folder.every_file()})
 
 
 def _prepared(

@@ -1,6 +1,5 @@
 """The values that a subspace can be steered to, and the place of each in it."""
 
-import logging
 from dataclasses import replace
 
 import numpy as np
@@ -9,10 +8,9 @@ import torch
 from polarized_vae.config import Config
 from polarized_vae.criteria import values_of
 from polarized_vae.model import inference
+from polarized_vae.model.media import medium_type
 from polarized_vae.model.network import Network
 from polarized_vae.training.dataset import Dataset
-
-logger = logging.getLogger(__name__)
 
 _MOST_NUMBERS = 33  # more are stood for by this many quantiles
 _EXAMPLES_EACH, _EXAMPLES_IN_ALL = 256, 4096
@@ -22,15 +20,9 @@ def with_values(dataset: Dataset, config: Config) -> tuple[Dataset, Config]:
     """The configuration gets each subspace's values, and the dataset which of them each example has."""
     subspaces, places = {}, {}
     for name, subspace in config.subspaces.items():
-        found, values = values_of(subspace.criterion, dataset.train.corpus), ()
-        if found and config.copied and not config.edits:
-            if subspace.labelled:
-                logger.warning(
-                    "'%s' can be searched but not steered: this decoder copies the words that give it away. "
-                    "The recipe 'general' does not.",
-                    name,
-                )
-        elif found and any(value is not None for value in found):
+        found, values = values_of(subspace.criterion, dataset.train.corpus) or [], ()
+        steered = found and medium_type(config).steers(config, name)
+        if steered and any(value is not None for value in found):
             values, places[name] = _placed(found)
         subspaces[name] = subspace.model_copy(update={"values": values})
     return replace(dataset, values=places), config.model_copy(update={"subspaces": subspaces})

@@ -1,18 +1,15 @@
 """Anchors, with a positive for each criterion. Their negatives come from the same batch."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from polarized_vae.config import Config
 from polarized_vae.criteria import Relation
-from polarized_vae.text.sequences import Sequences
+from polarized_vae.model.inputs import Inputs
+from polarized_vae.model.media import medium_type
+from polarized_vae.model.sampling import AnchorSampler
 from polarized_vae.training.dataset import Split
-
-# A construction's examples are repeated until they are this share of an epoch, within a limit.
-_FAIR_SHARE, _MOST_REPEATS = 0.025, 8
-_FEWEST_REPEATED = 100  # a rarer construction is mostly the parser's mistake
 
 
 @dataclass(frozen=True)
@@ -36,30 +33,36 @@ class Tuples:
 @dataclass(frozen=True)
 class Batch:
     examples: np.ndarray  # the anchors' indices in their split
-    anchors: Sequences
-    inputs: dict[str, Sequences]  # by subspace: the anchors, then the examples that they are compared with
+    anchors: Inputs
+    inputs: dict[str, Inputs]  # by subspace: the anchors, then the examples that they are compared with
     tuples: dict[str, Tuples]  # by subspace, where it has any
-    givers: dict[str, np.ndarray]  # by subspace: the row whose code each anchor is decoded from
+    code_rows: dict[str, np.ndarray]  # by subspace: for each anchor, the row whose code is decoded
     seed: int  # of every random choice made while learning from this batch
 
 
-def make_batch(split: Split, anchors: np.ndarray, config: Config, rng: np.random.Generator) -> Batch:
-    inputs, tuples, givers = {}, {}, {}
+def sampler_of(split: Split, config: Config) -> AnchorSampler:
+    return medium_type(config).sampler(config, split.corpus, split.inputs)
+
+
+def make_batch(
+    split: Split, sampler: AnchorSampler, anchors: np.ndarray, config: Config, rng: np.random.Generator
+) -> Batch:
+    inputs, tuples, code_rows = {}, {}, {}
     for name, subspace in config.subspaces.items():
-        rows, givers[name] = anchors, np.arange(len(anchors))
+        rows, code_rows[name] = anchors, np.arange(len(anchors))
         if name in split.relations:
             relation = split.relations[name]
-            positives = relation.positives.draw(anchors, rng)
-            if name == config.balanced:
-                positives[split.constructions[positives] != split.constructions[anchors]] = -1
+            positives = sampler.usable_positives(name, anchors, relation.positives.draw(anchors, rng))
             rows, found = _tuples(relation, anchors, positives, subspace.mined_negative, rng)
             if len(found.anchors) or found.graded:
                 tuples[name] = found
             if subspace.from_positive:
                 swapped = rng.random(len(found.anchors)) < subspace.from_positive
-                givers[name][found.anchors[swapped]] = found.positives[swapped]
+                code_rows[name][found.anchors[swapped]] = found.positives[swapped]
         inputs[name] = split.inputs.select(rows)
-    return Batch(anchors, split.inputs.select(anchors), inputs, tuples, givers, seed=int(rng.integers(2**32)))
+    return Batch(
+        anchors, split.inputs.select(anchors), inputs, tuples, code_rows, seed=int(rng.integers(2**32))
+    )
 
 
 def _tuples(
@@ -82,41 +85,23 @@ def _tuples(
 
 
 class Batches:
-    """The batch of any step, from the seed alone: so a resumed run needs no stored random state.
-
-    Examples are shuffled freely. Packing saves the padding that batching by length would save, and leaves
-    every batch with negatives for the criteria that depend on length.
-    """
+    """The batch of any step, from the seed alone: so a resumed run needs no stored random state."""
 
     def __init__(self, split: Split, config: Config, rank: int = 0, processes: int = 1) -> None:
         self._split, self._config, self._rank, self._processes = split, config, rank, processes
-        self._epoch = np.repeat(
-            np.arange(len(split)), _repeats(split.constructions) if config.balanced else 1
-        )
-        self.per_epoch = -(-len(self._epoch) // (config.training.batch_size * processes))
-        self.anchors_per_step = len(self._epoch) / self.per_epoch  # over all processes
+        self._sampler = sampler_of(split, config)
+        self._epochs: dict[int, list[np.ndarray]] = {}  # only the latest
+        anchors = len(self._sampler.examples)
+        self.per_epoch = -(-anchors // (config.training.batch_size * processes))
+        self.anchors_per_step = anchors / self.per_epoch  # over all processes
 
     def __getitem__(self, step: int) -> Batch:
-        return make_batch(self._split, self.anchors(step), self._config, self._rng(step))
+        rng = np.random.default_rng([self._config.training.seed, step, self._rank, 1])
+        return make_batch(self._split, self._sampler, self.anchors(step), self._config, rng)
 
     def anchors(self, step: int) -> np.ndarray:
         epoch, place = divmod(step, self.per_epoch)
-        order = _shuffled(len(self._epoch), self._config.training.seed, epoch)
-        # Striding spreads the remainder, so no batch is much smaller than the others.
-        first = (place * self._processes + self._rank) % len(order)
-        return self._epoch[order[first :: self.per_epoch * self._processes]]
-
-    def _rng(self, step: int) -> np.random.Generator:
-        return np.random.default_rng([self._config.training.seed, step, self._rank, 1])
-
-
-def _repeats(kinds: np.ndarray) -> np.ndarray:
-    """How often each example comes in an epoch."""
-    counts = np.bincount(kinds)[kinds]
-    fair = np.clip((_FAIR_SHARE * len(kinds) / counts).round(), 1, _MOST_REPEATS).astype(np.int64)
-    return np.where(counts < _FEWEST_REPEATED, 1, fair)
-
-
-@lru_cache(maxsize=1)
-def _shuffled(count: int, seed: int, epoch: int) -> np.ndarray:
-    return np.random.default_rng([seed, epoch]).permutation(count)
+        if epoch not in self._epochs:
+            rng = np.random.default_rng([self._config.training.seed, epoch])
+            self._epochs = {epoch: self._sampler.batches(self.per_epoch * self._processes, rng)}
+        return self._epochs[epoch][place * self._processes + self._rank]

@@ -11,6 +11,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
+from polarized_vae.model.weights import load_weights, stored_weights
 from polarized_vae.support.errors import InputError
 from polarized_vae.training.origin import Origin
 from polarized_vae.training.run_state import RunState
@@ -22,7 +23,7 @@ _MOST_CHANGES_SHOWN = 8
 
 
 def checkpoint_bytes(learner: Learner, state: RunState, origin: Origin) -> bytes:
-    tensors = {f"weights.{name}": value for name, value in learner.objective.state_dict().items()}
+    tensors = {f"weights.{name}": value for name, value in stored_weights(learner.objective).items()}
     for index, moments in learner.optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer.{index}.{name}": value for name, value in moments.items()}
     metadata = {
@@ -79,5 +80,5 @@ def _restore(learner: Learner, tensors: dict[str, Tensor]) -> None:
         # torch checks no shapes here, and its fused step would write past the end of a smaller tensor.
         if not own["exp_avg"].shape == own["exp_avg_sq"].shape == parameters[number].shape:
             raise ValueError(f"The moments of parameter {number} have another shape.")
-    learner.objective.load_state_dict(weights)
+    load_weights(learner.objective, weights)
     learner.optimizer.load_state_dict(learner.optimizer.state_dict() | {"state": moments})

@@ -3,32 +3,19 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from polarized_vae.config import Config
 from polarized_vae.criteria import Relation, check_criteria, mine_for_dev, mine_for_training
-from polarized_vae.criteria.mining.groups import group_ids
 from polarized_vae.data import Corpus
+from polarized_vae.model.inputs import Codec
 from polarized_vae.model.media import medium_of, medium_type, require_medium
-from polarized_vae.model.medium import Codec
 from polarized_vae.support.cache import fingerprint
 from polarized_vae.support.errors import InputError
-from polarized_vae.text.copying.bank import Bank
-from polarized_vae.text.copying.outlines import outlines
-from polarized_vae.text.sequences import Sequences
 
 logger = logging.getLogger(__name__)
-
-_OPENING = 4  # roles: enough to reach the agent of a passive
-
-
-def constructions(sentences: Sequences) -> np.ndarray:
-    """[sentences]: a number, equal where outlines open alike."""
-    return group_ids(outline[:_OPENING] for outline in outlines(sentences))
-
 
 FEWEST_EXAMPLES = 4
 HELD_OUT_SHARE = 0.05
@@ -43,17 +30,12 @@ class Split:
     def __len__(self) -> int:
         return len(self.corpus)
 
-    @cached_property
-    def constructions(self) -> np.ndarray:
-        return constructions(self.inputs)
-
 
 @dataclass(frozen=True)
 class Dataset:
     codec: Codec
     train: Split
     dev: Split
-    bank: Bank | None = None
     values: dict[str, np.ndarray] = field(default_factory=dict)  # by subspace: see `with_values`
     card: bytes | None = None  # None: the model writes its own
 
@@ -105,8 +87,9 @@ def tokenized(
     )
     train, held_out = (Split(part, medium.read_corpus(part), {}) for part in (corpus, dev))
     logger.info("Training on %s examples: %s.", f"{len(train):,}", medium.describe())
-    bank = Bank.gather(corpus.examples, train.inputs) if config.banked else None
-    return Dataset(medium.codec, train, held_out, bank)
+    if inherited is None:
+        medium.complete_codec(corpus, train.inputs)
+    return Dataset(medium.codec, train, held_out)
 
 
 def with_relations(dataset: Dataset, config: Config) -> Dataset:

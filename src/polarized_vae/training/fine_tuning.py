@@ -9,15 +9,12 @@ import torch
 from polarized_vae.config import Config
 from polarized_vae.model import folder
 from polarized_vae.model.card import model_card
-from polarized_vae.model.media import medium_of
-from polarized_vae.model.medium import Codec
+from polarized_vae.model.inputs import Codec
+from polarized_vae.model.media import medium_of, medium_type
 from polarized_vae.model.network import Network
+from polarized_vae.model.weights import stored_weights
 from polarized_vae.support.errors import InputError
-from polarized_vae.text.copying.bank import Bank
 from polarized_vae.training.dataset import Dataset
-
-_FROM_THE_DATA = ("prototypes", "stored_giveaways")  # found anew, as the values may differ
-_BY_WORD = ("embedding.weight", "decoder.output.weight", "decoder.output.bias", "decoder.content_words")
 
 
 @dataclass(frozen=True)
@@ -25,7 +22,6 @@ class Initial:
     config: Config
     codec: Codec
     network: Network
-    bank: Bank | None
     card: bytes | None
 
     @classmethod
@@ -33,26 +29,24 @@ class Initial:
         return cls(*folder.read_model(source))
 
     def inherited_by(self, dataset: Dataset, config: Config) -> Dataset:
-        """The bank stays, since little new data has few structures. The card keeps the old credits."""
+        """Gives the new model a card that keeps the old credits."""
         card = model_card(config, medium_of(config, dataset.codec).describe()).encode()
         if self.card:
             quoted = b"".join(b"> " + line for line in self.card.splitlines(keepends=True))
             card += b"\nIt was fine-tuned from a model with this card:\n\n" + quoted
-        return replace(dataset, bank=self.bank, card=card)
+        return replace(dataset, card=card)
 
     @torch.no_grad()
     def copy_into(self, network: Network) -> None:
-        """New words keep their fresh rows. Refuses a network of another shape."""
+        """Rows that a weight has gained keep their fresh values. Refuses a network of another shape."""
+        medium = medium_type(self.config)
+        refitted = ("prototypes", *medium.REFITTED_WEIGHTS)  # the new data may have other values
         old, new = (
-            {
-                key: value
-                for key, value in each.state_dict().items()
-                if not any(map(key.count, _FROM_THE_DATA))
-            }
+            {key: value for key, value in stored_weights(each).items() if not any(map(key.count, refitted))}
             for each in (self.network, network)
         )
         for key in old | new:
-            kept = slice(len(old[key])) if key in old and key.endswith(_BY_WORD) else ...
+            kept = slice(len(old[key])) if key in old and key.endswith(medium.GROWING_WEIGHTS) else ...
             if key not in old or key not in new or new[key][kept].shape != old[key].shape:
                 raise InputError(
                     f"The settings change the shape of the model to fine-tune, at {key}. "

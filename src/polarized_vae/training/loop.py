@@ -11,6 +11,7 @@ from torch import Tensor
 
 from polarized_vae.config import Config
 from polarized_vae.model import PolarizedVAE
+from polarized_vae.model.media import medium_of
 from polarized_vae.model.network import Network
 from polarized_vae.support.cache import fingerprint
 from polarized_vae.support.errors import InputError
@@ -23,7 +24,7 @@ from polarized_vae.training.interruption import Interruption
 from polarized_vae.training.monitor import Monitor
 from polarized_vae.training.objective import Objective, kl_share
 from polarized_vae.training.origin import Origin
-from polarized_vae.training.process_group import Team
+from polarized_vae.training.process_group import ProcessGroup
 from polarized_vae.training.run_folder import RunFolder
 from polarized_vae.training.run_state import RunState
 from polarized_vae.training.step import Learner
@@ -37,13 +38,9 @@ _MOST_TIME_SAVING = 0.05  # as a share of the run: a model that is slow to write
 
 def new_network(dataset: Dataset, config: Config) -> Network:
     torch.manual_seed(config.training.seed)
-    network = Network(config, dataset.codec)
-    network.decoder.adapt_to(dataset.train.inputs, config.training.softmax_words)
-    for name, subspace in network.by_name.items():
-        if hasattr(subspace.encoder, "adapt_to"):
-            subspace.encoder.adapt_to(dataset.train.inputs)
-        if config.edits and name in network.decoder.giveaways:
-            network.decoder.giveaways[name].fit(dataset.train.inputs, dataset.values[name])
+    medium = medium_of(config, dataset.codec)
+    network = medium.network()
+    medium.adapt(network, dataset.train.inputs, dataset.values)
     return network
 
 
@@ -54,23 +51,23 @@ class Run:
         dataset: Dataset,
         config: Config,
         folder: RunFolder,
-        team: Team,
+        group: ProcessGroup,
         resume: bool,
     ) -> None:
-        self._config, self._dataset, self._folder, self._team = config.training, dataset, folder, team
-        network = objective.to(team.device).network
-        self._batches = Batches(dataset.train, config, team.rank, team.size)
+        self._config, self._dataset, self._folder, self._group = config.training, dataset, folder, group
+        network = objective.to(group.device).network
+        self._batches = Batches(dataset.train, config, group.rank, group.size)
         self._dev_batches = dev_batches(dataset.dev, config)
-        self._model = PolarizedVAE(config, dataset.codec, network, dataset.bank, dataset.card)
+        self._model = PolarizedVAE(config, dataset.codec, network, dataset.card)
         self._monitor = Monitor(self._model, dataset.dev)
         by_epochs = max(self._config.epochs * self._batches.per_epoch, self._config.min_steps)
         self._steps = self._config.max_steps or by_epochs
-        self._learner = Learner(objective, config.training, distributed=team.size > 1)
+        self._learner = Learner(objective, config.training, distributed=group.size > 1)
         self._seconds = 60 * (self._config.max_minutes or math.inf)
-        self._origin, self._state = Origin.of(config, dataset, team.size), RunState()
+        self._origin, self._state = Origin.of(config, dataset, group.size), RunState()
         if resume:
             self._resume()
-        if not team.all_agree(fingerprint(dataset.fingerprint(), self._state.step)):
+        if not group.all_agree(fingerprint(dataset.fingerprint(), self._state.step)):
             raise InputError(
                 "The processes read different data or checkpoints. Give them all the same files."
             )
@@ -84,9 +81,9 @@ class Run:
         """
         with Interruption() as interruption, progress("Training", total=1) as advance:
             self._train(interruption, advance)
-            (signal,) = self._team.greatest(interruption.number)
+            (signal,) = self._group.greatest(interruption.number)
         if signal:
-            if self._team.leads and not self._folder.temporary and self._state.step:
+            if self._group.leads and not self._folder.temporary and self._state.step:
                 logger.warning(
                     "Stopped at step %s, which is saved in %s. The same command with --resume goes on.",
                     *(f"{self._state.step:,}", self._folder.path),
@@ -99,27 +96,27 @@ class Run:
             )
 
     def _train(self, interruption: Interruption, advance: Callable[[float], None]) -> None:
-        state, team = self._state, self._team
+        state, group = self._state, self._group
         self._saved_at = time.perf_counter()
         began, signal = self._saved_at - state.seconds, 0.0
-        (done,) = team.greatest(self._share_done())
+        (done,) = group.greatest(self._share_done())
         advance(done)
         while done < 1 and not signal:
             self._losses.append(self._learner.learn(self._batches[state.step], state.step, done))
             now, before = time.perf_counter(), done
             state.step, state.seconds = state.step + 1, now - began
             # Clocks and signals differ among processes, and all must take the same steps at the same rate.
-            done, signal, due = team.greatest(
+            done, signal, due = group.greatest(
                 self._share_done(), interruption.number, now - self._saved_at >= self._save_after
             )
             advance(done - before)
             validating = done >= 1 or state.step % self._config.validate_every == 0
             if validating or signal or due:
-                team.leader_alone(partial(self._take_stock, validating))
+                group.leader_alone(partial(self._take_stock, validating))
                 self._losses, self._saved_at = [], time.perf_counter()
                 if not validating:
                     self._save_after = max(CHECKPOINT_SECONDS, (self._saved_at - now) / _MOST_TIME_SAVING)
-                (done,) = team.greatest(self._share_done())
+                (done,) = group.greatest(self._share_done())
 
     def _share_done(self) -> float:
         """By the steps or by the clock, whichever is ahead."""
@@ -165,7 +162,7 @@ class Run:
             return
         self._state = load_checkpoint(self._folder.checkpoint, self._learner, self._origin)
         logger.info("Resuming from step %s.", f"{self._state.step:,}")
-        if self._team.leads:
+        if self._group.leads:
             if not self._state.at_its_best and not self._folder.has_model:
                 logger.warning("The best model so far is gone from the folder, so a later one replaces it.")
                 self._state.best_step = self._state.best_loss = None

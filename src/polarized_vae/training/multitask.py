@@ -63,10 +63,12 @@ class TreeSymbols(nn.Module):
 
     def forward(self, codes: Tensor, sentences: Sequences, rng: np.random.Generator) -> Tensor:
         places, real = sentences.places()
-        tags, _, phrases, *_ = np.unravel_index(sentences.notes["shape"][places[real]], SHAPE_FACTORS)
+        tags, _, phrases, *_ = np.unravel_index(
+            sentences.token_features["shape"][places[real]], SHAPE_FACTORS
+        )
         symbols = BOUNDARY + 1 + tags * SHAPE_FACTORS[2] + phrases
         starts = np.cumsum(sentences.lengths) - sentences.lengths
-        return self.decoder(codes, replace(sentences, ids=symbols, starts=starts, notes={}), rng)
+        return self.decoder(codes, replace(sentences, ids=symbols, starts=starts, token_features={}), rng)
 
 
 TASKS = {"bag_of_words": BagOfWords, "word_position": WordPosition, "tree": TreeSymbols}

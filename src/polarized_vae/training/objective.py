@@ -41,12 +41,12 @@ class Objective(nn.Module):
         codes, sources, regularisers = [], [], []
         for (name, subspace), multitask in zip(self.network.by_name.items(), self.multitask, strict=True):
             config, posteriors = subspace.config, subspace(batch.inputs[name])
-            samples, givers = posteriors.sample(), on(posteriors.mean.device, batch.givers[name])
-            codes.append(samples[givers])
+            samples, code_rows = posteriors.sample(), on(posteriors.mean.device, batch.code_rows[name])
+            codes.append(samples[code_rows])
             if config.memory:
-                sources.append(batch.inputs[name].select(batch.givers[name]))
+                sources.append(batch.inputs[name].select(batch.code_rows[name]))
 
-            regularisers.append(kl_share * config.kl_weight * posteriors.kl_to_prior()[givers].mean())
+            regularisers.append(kl_share * config.kl_weight * posteriors.kl_to_prior()[code_rows].mean())
             regularisers.append(multitask(samples[: len(batch.anchors)], batch.anchors, rng))
             if name in batch.tuples and config.polarized:
                 compared = posteriors._replace(mean=samples) if config.compare == "samples" else posteriors

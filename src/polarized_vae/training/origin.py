@@ -30,7 +30,7 @@ class Origin:
             annotations[f"the {role} pairs or their labels"] = fingerprint(
                 pairs.left, pairs.right, pairs.labels.tolist(), pairs.columns
             )
-        return cls(config.model_dump(mode="json"), processes, examples, annotations, dataset.fingerprint())
+        return cls(config.stored(), processes, examples, annotations, dataset.fingerprint())
 
     def changes(self, now: "Origin") -> list[str]:
         """What differs, in words, without what merely follows from it."""

@@ -24,7 +24,7 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Team:
+class ProcessGroup:
     device: torch.device
     rank: int = 0
     size: int = 1
@@ -96,10 +96,10 @@ class Team:
         return all(own.equal(other) for other in everyone)
 
 
-def join_team(device_name: str) -> Team:
+def join_process_group(device_name: str) -> ProcessGroup:
     device = resolve_device(device_name)
     if int(os.environ.get("WORLD_SIZE", 1)) == 1:
-        return Team(device)
+        return ProcessGroup(device)
     if device.type == "cuda":
         device = torch.device("cuda", int(os.environ["LOCAL_RANK"]))
         torch.cuda.set_device(device)
@@ -109,11 +109,11 @@ def join_team(device_name: str) -> Team:
         distributed.init_process_group(
             "cpu:gloo,cuda:nccl" if device.type == "cuda" else "gloo", timeout=_PATIENCE
         )
-        atexit.register(_leave_team)
-    return Team(device, distributed.get_rank(), distributed.get_world_size())
+        atexit.register(_leave_group)
+    return ProcessGroup(device, distributed.get_rank(), distributed.get_world_size())
 
 
-def _leave_team() -> None:
+def _leave_group() -> None:
     """The group must outlive each run's DistributedDataParallel.
 
     That would else free it while holding the GIL, and wait for gloo's threads, which may wait for the GIL.

@@ -64,7 +64,7 @@ class RunFolder:
     def record_model(self, model: PolarizedVAE) -> None:
         model.save_pretrained(self.path, overwrite=True)
         with self._writing():
-            for path in (*(self.path / name for name in model_folder.FILES), self.path):
+            for path in (*(self.path / name for name in model_folder.every_file()), self.path):
                 if path.exists():
                     sync(path)
 
@@ -77,15 +77,15 @@ class RunFolder:
             self._replace(SOURCES, json.dumps({"data": [str(file.resolve()) for file in files]}, indent=2))
 
     def _refuse_to_replace(self, resume: bool) -> None:
-        mend = "pass --overwrite to replace it"
+        hint = "pass --overwrite to replace it"
         if self.checkpoint.exists():
-            mend += " or --resume to go on with it"
+            hint += " or --resume to go on with it"
         elif resume:
-            mend += f": it has no {CHECKPOINT} to resume from"
-        model_folder.refuse_to_replace(self.path, (*model_folder.FILES, CHECKPOINT, METRICS), mend)
+            hint += f": it has no {CHECKPOINT} to resume from"
+        model_folder.refuse_to_replace(self.path, (*model_folder.every_file(), CHECKPOINT, METRICS), hint)
 
     def _remove_older_run(self) -> None:
-        for name in (*model_folder.FILES, METRICS, SOURCES):
+        for name in (*model_folder.every_file(), METRICS, SOURCES):
             (self.path / name).unlink(missing_ok=True)
         self._holds_older_run = False
         if self._sources is not None:
@@ -108,10 +108,10 @@ class RunFolder:
         try:
             yield
         except OSError as error:
-            mend = "Mend that, or choose another folder."
+            hint = "Mend that, or choose another folder."
             if os.path.isfile(self.checkpoint) and not self._holds_older_run:  # noqa: PTH113 (never raises)
-                mend = "The last checkpoint is whole: mend that, and go on with --resume."
-            raise InputError(f"Cannot write to {self.path}: {error.strerror}. {mend}") from None
+                hint = "The last checkpoint is whole: mend that, and go on with --resume."
+            raise InputError(f"Cannot write to {self.path}: {error.strerror}. {hint}") from None
 
 
 def training_files(folder: str | Path) -> list[Path]:

@@ -17,7 +17,7 @@ class Learner:
 
     def __init__(self, objective: Objective, config: TrainingConfig, distributed: bool = False) -> None:
         self.objective, self.network, self._config = objective, objective.network, config
-        self._parameters = list(objective.parameters())
+        self._parameters = [parameter for parameter in objective.parameters() if parameter.requires_grad]
         self._device = self._parameters[0].device
         self.bf16 = has_bf16(self._device) if config.precision == "auto" else config.precision == "bf16"
         self._objective: nn.Module = objective

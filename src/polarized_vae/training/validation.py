@@ -10,7 +10,7 @@ from polarized_vae.config import Config
 from polarized_vae.model.network import Network
 from polarized_vae.proximity import Gaussian, Proximity
 from polarized_vae.support.devices import on
-from polarized_vae.training.batches import Batch, Tuples, make_batch
+from polarized_vae.training.batches import Batch, Tuples, make_batch, sampler_of
 from polarized_vae.training.dataset import Split
 from polarized_vae.training.objective import Objective
 from polarized_vae.training.proximity_loss import all_distances, graded_distances
@@ -21,10 +21,11 @@ _BATCH = 128
 
 def dev_batches(dev: Split, config: Config) -> list[Batch]:
     """The same tuples and the same noise at every validation, so that scores differ only by the weights."""
-    rng = np.random.default_rng(0)
+    rng, sampler = np.random.default_rng(0), sampler_of(dev, config)
     anchors = rng.permutation(len(dev))[: config.training.dev_examples]
     return [
-        make_batch(dev, part, config, rng) for part in np.array_split(anchors, -(-len(anchors) // _BATCH))
+        make_batch(dev, sampler, part, config, rng)
+        for part in np.array_split(anchors, -(-len(anchors) // _BATCH))
     ]
 
 

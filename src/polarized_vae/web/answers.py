@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from polarized_vae.text.copying import scoring as ranking
+from polarized_vae.candidate import Candidate as RankedCandidate
 from polarized_vae.web.marks import Marks, mark
 
 Output = str | list[float]  # a sentence, a picture or a sound as a data URI, or a vector
@@ -57,7 +57,7 @@ class Ranked(Outputs):
     candidates: list[list[Candidate]] | None = None
 
     @classmethod
-    def of(cls, sources: list[str], found: list[list[ranking.Candidate]]) -> Self:
+    def of(cls, sources: list[str], found: list[list[RankedCandidate]]) -> Self:
         candidates = [
             [
                 Candidate(**each._asdict(), marks=mark(source, each.text, each.dropped, each.added))

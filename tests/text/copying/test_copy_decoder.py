@@ -37,7 +37,7 @@ def new_decoder(lexicon, kind="lstm", **memory):
 
 
 def tokens_of(lexicon, target, copies):
-    copied = len(lexicon) + copies * FORMS + target.notes["form"][: len(copies)]
+    copied = len(lexicon) + copies * FORMS + target.token_features["form"][: len(copies)]
     return np.where(copies == NONE, target.ids[: len(copies)], copied).tolist()
 
 
@@ -110,13 +110,13 @@ def test_a_copied_word_keeps_its_spelling_and_a_verb_takes_its_form(lexicon):
 )
 def test_a_name_or_pronoun_gets_no_article_that_it_did_not_have(lexicon, text, slot, expected):
     source = lexicon.encode([text])
-    tokens = [lexicon.id_of("the"), len(lexicon) + slot * FORMS + source.notes["form"][slot]]
+    tokens = [lexicon.id_of("the"), len(lexicon) + slot * FORMS + source.token_features["form"][slot]]
     assert spell(tokens, lexicon, source, np.arange(source.lengths[0])) == expected
 
 
 def test_a_first_capital_marks_a_name_only_if_the_word_is_not_a_common_one(lexicon):
     read = lexicon.encode(["Young man rides a horse.", "Tamsyn rides a horse."])
-    assert read.notes["kind"][read.starts].tolist() == [Kind.CONTENT, Kind.NAME]
+    assert read.token_features["kind"][read.starts].tolist() == [Kind.CONTENT, Kind.NAME]
 
 
 def test_verb_forms_come_from_counts_and_the_irregular_list():

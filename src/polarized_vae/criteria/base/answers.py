@@ -98,5 +98,5 @@ def _brief(thing: Any) -> str:
     return f"{thing!r:.80}"
 
 
-def _refusal(name: str, answer: Any, mend: str) -> InputError:
-    return InputError(f"The criterion of '{name}' gave {_brief(answer)}. {mend}.")
+def _refusal(name: str, answer: Any, hint: str) -> InputError:
+    return InputError(f"The criterion of '{name}' gave {_brief(answer)}. {hint}.")

@@ -103,13 +103,13 @@ def _draw_triples(
     criterion: str, mining: MiningConfig, corpus: Corpus, half: np.ndarray, seed: int
 ) -> _Triples:
     """Triples mined within the examples at `half`, as indices into `corpus`."""
-    mend = "With --data, give a held-out corpus like the training data."
+    hint = "With --data, give a held-out corpus like the training data."
     try:
         relation = mine(criterion, corpus.select(half), mining)
     except NothingMined as error:  # its own advice is about training
-        raise Unavailable(f"It finds no alike or no unlike pairs in these examples. {mend}") from error
+        raise Unavailable(f"It finds no alike or no unlike pairs in these examples. {hint}") from error
     except MissingSource as error:
-        raise Unavailable(f"{error} {mend}") from error
+        raise Unavailable(f"{error} {hint}") from error
     except InputError as error:  # such as a parser that the model was trained with and that has moved
         raise Unavailable(str(error)) from error
     rng = np.random.default_rng(seed)
@@ -119,5 +119,5 @@ def _draw_triples(
     negatives = relation.draw_negatives(with_positives, _DRAWS_PER_ANCHOR, rng).ravel()
     whole = negatives >= 0
     if (usable := len(np.unique(anchors[whole]))) < _FEWEST_ANCHORS:
-        raise Unavailable(f"Only {usable} of {len(half):,} examples have a positive and a negative. {mend}")
+        raise Unavailable(f"Only {usable} of {len(half):,} examples have a positive and a negative. {hint}")
     return _Triples(half[anchors[whole]], half[positives[whole]], half[negatives[whole]])

@@ -20,7 +20,9 @@ from polarized_vae.syntax.templates import fits, read_template, top_of, without_
 from polarized_vae.syntax.token_features import MARKS, SHAPE_FACTORS, TAGS
 from polarized_vae.syntax.tree import Tree, read_tree
 from polarized_vae.text.copying.outlines import outlines
+from polarized_vae.text.lexicon import Lexicon
 from polarized_vae.text.sequences import Sequences
+from polarized_vae.text.vocabulary import Vocabulary
 
 BANK = "structures.safetensors"
 
@@ -42,14 +44,14 @@ _ROOM = {
 
 @dataclass(frozen=True)
 class Bank:
-    structures: Sequences  # with nothing but the note "shape"
+    structures: Sequences  # with nothing but the token feature "shape"
     counts: np.ndarray  # [structures] of training sentences
     brackets: list[str]
 
     @classmethod
     def gather(cls, texts: Sequence[str], inputs: Sequences) -> Self:
         """The commonest structures of each length."""
-        shapes = inputs.notes["shape"]
+        shapes = inputs.token_features["shape"]
         counts: dict[int, Counter[bytes]] = defaultdict(Counter)
         first: dict[bytes, int] = {}
         for index, (start, length) in enumerate(
@@ -147,6 +149,29 @@ class Bank:
         return cache(lambda index: read_tree(self.brackets[index]))
 
 
+class LexiconWithBank(Lexicon):
+    """What a model that can paraphrase stores beside its weights."""
+
+    FILES = (*Lexicon.FILES, BANK)
+    bank: Bank
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        lexicon = super().load(folder)
+        lexicon.bank = Bank.load(folder)
+        return lexicon
+
+    def extended(self, other: Vocabulary) -> Self:
+        """A fine-tuned model keeps its bank, since a small corpus has few structures."""
+        lexicon = super().extended(other)
+        lexicon.bank = self.bank
+        return lexicon
+
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        self.bank.save(folder)
+
+
 def _structures(shapes: np.ndarray, lengths: np.ndarray) -> Sequences:
     return Sequences(shapes, lengths.cumsum() - lengths, lengths, {"shape": shapes})
 
@@ -154,7 +179,7 @@ def _structures(shapes: np.ndarray, lengths: np.ndarray) -> Sequences:
 def _room(sentences: Sequences) -> np.ndarray:
     """[sentences, classes]: how many words of each class, times the cost of a misfit."""
     places, real = sentences.places()
-    tags, marks, _, _, roles = np.unravel_index(sentences.notes["shape"][places], SHAPE_FACTORS)
+    tags, marks, _, _, roles = np.unravel_index(sentences.token_features["shape"][places], SHAPE_FACTORS)
     plain = real & (marks == 0)
     classes = [
         cost * (plain & np.array([tag.startswith(prefixes) for tag in TAGS])[tags]).sum(1)
@@ -169,5 +194,5 @@ def _room(sentences: Sequences) -> np.ndarray:
 
 def _tag_strings(sentences: Sequences) -> list[str]:
     places, _ = sentences.places()
-    tags = np.unravel_index(sentences.notes["shape"][places], SHAPE_FACTORS)[0].tolist()
+    tags = np.unravel_index(sentences.token_features["shape"][places], SHAPE_FACTORS)[0].tolist()
     return ["".join(map(chr, row[:length])) for row, length in zip(tags, sentences.lengths, strict=True)]

@@ -13,10 +13,11 @@ from polarized_vae.syntax.token_features import Kind
 from polarized_vae.text.conjugation import FORMS
 from polarized_vae.text.copying.memory import Memory
 from polarized_vae.text.copying.memory_kernels import LINKS, NONE
-from polarized_vae.text.copying.memory_layers import IMPOSSIBLE, Entries, Slots
+from polarized_vae.text.copying.memory_layers import Entries
+from polarized_vae.text.layers.pointer import IMPOSSIBLE, PointerSteps, Slots, pointer_choices
 from polarized_vae.text.layers.products import Linear
-from polarized_vae.text.layers.sequence_models import CORES
-from polarized_vae.text.layers.word_loss import WordSampler, word_loss
+from polarized_vae.text.layers.sequence_models import SEQUENCE_MODELS
+from polarized_vae.text.layers.word_loss import WordSampler, start_from_frequencies, word_loss
 from polarized_vae.text.lexicon import Lexicon
 from polarized_vae.text.sequences import BOUNDARY, UNKNOWN, Layout, Sequences
 from polarized_vae.text.verbs import MISSING
@@ -58,7 +59,7 @@ class CopyDecoder(nn.Module):
         self.output = nn.Linear(size, vocabulary_size)
         nn.init.normal_(self.output.weight, std=_WORD_SCALE)
         self.entries = Entries(size)
-        self.latent_size, self.core = latent_size, CORES[config.kind](2 * size, latent_size, hidden)
+        self.latent_size, self.core = latent_size, SEQUENCE_MODELS[config.kind](2 * size, latent_size, hidden)
         self.dropout = nn.Dropout(config.dropout)
         self.look = Linear(hidden, size + LINKS)
         self.combine = Linear(hidden + size, hidden)
@@ -71,12 +72,12 @@ class CopyDecoder(nn.Module):
         """Before training: start from the words' frequencies, and note which of them carry content."""
         words = self.output.out_features
         counts = np.bincount(sentences.ids, minlength=words)
-        as_content = np.bincount(sentences.ids[sentences.notes["kind"] >= Kind.CONTENT], minlength=words)
+        as_content = np.bincount(
+            sentences.ids[sentences.token_features["kind"] >= Kind.CONTENT], minlength=words
+        )
         counts[BOUNDARY] = len(sentences)
-        with torch.no_grad():
-            self.output.bias.copy_(torch.from_numpy(np.log((counts + 1) / counts.sum())))
-            self.content_words.copy_(torch.from_numpy(4 * as_content > counts))
-        self.sampler = WordSampler(counts, softmax_words) if softmax_words else None
+        self.sampler = start_from_frequencies(self.output, counts, softmax_words)
+        self.content_words.copy_(torch.from_numpy(4 * as_content > counts))
 
     def remember(self, sources: Sequences, noise: np.random.Generator | None = None) -> Memory:
         return Memory.of(sources, self.lexicon.verbs.ids, self.memory, noise)
@@ -127,7 +128,7 @@ class CopyDecoder(nn.Module):
         row, step, width = layout.sentence, layout.step, memory.present.shape[1]
 
         # [rows, 1 + words + 1], with the boundary at both ends
-        forms = sentences.notes["form"][places]
+        forms = sentences.token_features["form"][places]
         copied_as = memory.forms[np.arange(len(memory))[:, None], copies]
         forms = np.where(
             np.take_along_axis(copied_as, forms[..., None], 2)[..., 0] == MISSING, copied_as.argmax(2), forms
@@ -138,16 +139,14 @@ class CopyDecoder(nn.Module):
             np.pad(array, ((0, 0), (1, 1)), constant_values=edge)
             for array, edge in ((ids, BOUNDARY), (forms, 0), (copies, NONE))
         )
-        latest = np.maximum.accumulate(np.arange(slots.shape[1]) * (slots != NONE), axis=1)
-        used_at = np.full((len(memory), width + 1), slots.shape[1])
-        if self.memory.coverage:
-            np.put_along_axis(used_at, slots, np.arange(slots.shape[1])[None], axis=1)
-        free = on(device, memory.present[row] & (used_at[row, :width] > step[:, None]))
-        links = on(device, memory.links[row, 1 + slots[row, latest[row, step]]])
+        pointer = PointerSteps.of(slots, layout, width)
+        free = on(
+            device, memory.present[row] & pointer.unused if self.memory.coverage else memory.present[row]
+        )
+        links = on(device, memory.links[row, 1 + pointer.last_copied])
 
         entries = self.entries(memory, self._vectors)
-        view = Slots(entries, on(device, row * len(layout.sizes) + step), len(layout.sizes))
-        read = slots[row, step]
+        view, read = Slots.over(entries, layout), pointer.previous
         copied = embedding(on(device, row * width + np.maximum(read, 0)), entries.flatten(0, 1))
         inputs = self._inputs(
             on(device, ids[row, step]), copied * on(device, read != NONE)[:, None], view, free
@@ -155,14 +154,12 @@ class CopyDecoder(nn.Module):
         states = self.core(inputs, codes, layout)
         choices = self._choices(self.dropout(states), view, free, links)
 
-        wanted = slots[row, step + 1]
+        wanted, writing = pointer.wanted, pointer.writing
         offered = on(device, (memory.forms[row, wanted] != MISSING) | (wanted == NONE)[:, None])
         form_chances = choices.forms.masked_fill(~offered, IMPOSSIBLE).log_softmax(1)
         form_loss = form_chances.gather(1, on(device, forms[row, step + 1])[:, None])[:, 0]
-        slot_loss = choices.slots.gather(1, on(device, wanted % (width + 1))[:, None])[:, 0]
-        writing = np.flatnonzero(wanted == NONE)
         return (
-            -slot_loss - form_loss * on(device, wanted != NONE),
+            -pointer.log_likelihoods(choices.slots) - form_loss * on(device, wanted != NONE),
             choices.words.index_select(0, on(device, writing)),
             ids[row, step + 1][writing],
             (on(device, row), on(device, writing)),
@@ -221,14 +218,11 @@ class CopyDecoder(nn.Module):
         size, links = view.entries.shape[2], links.long()
 
         def scores(query: Tensor, by_link: Tensor) -> Tensor:
-            return (
-                (view.match(query) / size**0.5 + by_link.gather(1, links))
-                .float()
-                .masked_fill(~free, IMPOSSIBLE)
-            )
+            return (view.match(query) / size**0.5 + by_link.gather(1, links)).float()
 
-        attention = scores(*self.look(states).split([size, LINKS], 1)).softmax(1) * free
+        looked_at = scores(*self.look(states).split([size, LINKS], 1))
+        attention = looked_at.masked_fill(~free, IMPOSSIBLE).softmax(1) * free
         mixed = states + gelu(self.combine(torch.cat([states, view.blend(attention)], 1)))
         query, by_link, writing, forms = self.point(mixed).split([size, LINKS, 1, FORMS], 1)
-        slots = torch.cat([scores(query, by_link), writing.float()], 1).log_softmax(1)
+        slots = pointer_choices(scores(query, by_link), free, writing)
         return Choices(slots, forms.float(), self.write(mixed))

@@ -8,6 +8,7 @@ from polarized_vae.syntax.heads import NO_HEAD
 from polarized_vae.syntax.roles import Role
 from polarized_vae.syntax.token_features import DETERMINERS, TAGS, Kind
 from polarized_vae.text.copying.memory_kernels import NONE
+from polarized_vae.text.ranking import WordChanges
 from polarized_vae.text.sequences import UNKNOWN, Sequences
 
 _WORTH = np.array([{Kind.STRUCTURE: 0, Kind.FUNCTION: 0, Kind.LINK: 0.5}.get(kind, 1) for kind in Kind])
@@ -22,7 +23,7 @@ class Reading(NamedTuple):
     worth: np.ndarray  # to the meaning
     essential: np.ndarray  # a name, a number, a negation or a rare word
     roles: np.ndarray
-    solid: np.ndarray  # a content word or a pronoun
+    is_content_word: np.ndarray  # a content word or a pronoun
     governors: np.ndarray  # the nearest solid word above, or NO_HEAD
     determined: np.ndarray  # has an article, or a word in its place
     joined: np.ndarray  # goes on from the word before, as in "12 paintings" or "ice cream"
@@ -32,14 +33,16 @@ class Reading(NamedTuple):
     def of(cls, sentences: Sequences) -> Self:
         places, real = sentences.places()
         kinds, heads = (
-            sentences.notes["kind"][places] * real,
-            sentences.notes["head"][places].astype(np.int64),
+            sentences.token_features["kind"][places] * real,
+            sentences.token_features["head"][places].astype(np.int64),
         )
         rare = (kinds == Kind.CONTENT) & (sentences.ids[places] == UNKNOWN)
-        words, keys, roles, tags = (sentences.notes[name][places] for name in ("word", "key", "role", "tag"))
-        solid = (kinds >= Kind.CONTENT) & (kinds != Kind.NEGATION) | real & _tagged(tags, "PRP")
+        words, keys, roles, tags = (
+            sentences.token_features[name][places] for name in ("word", "key", "role", "tag")
+        )
+        is_content_word = (kinds >= Kind.CONTENT) & (kinds != Kind.NEGATION) | real & _tagged(tags, "PRP")
         governors = np.where(real, heads, NO_HEAD)
-        while (hollow := (governors != NO_HEAD) & ~_at(solid, governors)).any():
+        while (hollow := (governors != NO_HEAD) & ~_at(is_content_word, governors)).any():
             governors = np.where(hollow, _at(heads, governors), governors)
         determined = np.zeros((len(words), words.shape[1] + 1), bool)
         determiners = real & _tagged(tags, *DETERMINERS)
@@ -51,17 +54,17 @@ class Reading(NamedTuple):
             worth=_WORTH[kinds],
             essential=(kinds > Kind.CONTENT) | rare,
             roles=roles,
-            solid=solid,
+            is_content_word=is_content_word,
             governors=governors,
             determined=determined[:, :-1],
-            joined=real & (sentences.notes["joined"][places] > 0),
-            tense=finite * np.where((real & (sentences.notes["past"][places] > 0)).any(1), 1, -1),
+            joined=real & (sentences.token_features["joined"][places] > 0),
+            tense=finite * np.where((real & (sentences.token_features["past"][places] > 0)).any(1), 1, -1),
         )
 
     def core(self) -> np.ndarray:
         """The main verb, and the head word of each who takes part in it."""
-        top, acts = self.governors == NO_HEAD, self.solid & (self.roles == Role.ACTION)
-        takes_part = self.solid & np.isin(self.roles, _PARTICIPANTS)
+        top, acts = self.governors == NO_HEAD, self.is_content_word & (self.roles == Role.ACTION)
+        takes_part = self.is_content_word & np.isin(self.roles, _PARTICIPANTS)
         # In "a man holding a sign", with no other verb above or beside it, "holding" is the main one.
         main = acts & (top | (_at(top, self.governors) & ~(acts & top).any(1, keepdims=True)))
         return main | (takes_part & (top | _at(main, self.governors)))
@@ -74,8 +77,7 @@ class Reading(NamedTuple):
 
 class Changes(NamedTuple):
     scores: dict[str, np.ndarray]  # each [outputs]
-    dropped: list[list[str]]
-    added: list[list[str]]
+    words: list[WordChanges]
 
 
 def changes(sources: Sequences, outputs: Sequences, copies: np.ndarray) -> Changes:
@@ -85,7 +87,7 @@ def changes(sources: Sequences, outputs: Sequences, copies: np.ndarray) -> Chang
     np.put_along_axis(kept, copies, True, axis=1)
     dropped, added = ~kept[:, :-1] & (source.worth > 0), ~copied & (output.worth > 0)
 
-    was, now, moved = _at(source.roles, copies), output.roles, copied & output.solid
+    was, now, moved = _at(source.roles, copies), output.roles, copied & output.is_content_word
     swapped = (was == Role.AGENT) & (now == Role.PATIENT) | (was == Role.PATIENT) & (now == Role.AGENT)
     # Two words stay linked whichever governs: "a man holding" says what "a man holds" does.
     above = np.where(output.governors == NO_HEAD, NONE, _at(copies, output.governors))
@@ -109,7 +111,9 @@ def changes(sources: Sequences, outputs: Sequences, copies: np.ndarray) -> Chang
         "tense_changed": source.tense * (source.tense - output.tense) / 2,
         "words_changed": dropped.any(1) | added.any(1),
     }
-    return Changes(scores, _listed(source.words, dropped), _listed(output.words, added))
+    return Changes(
+        scores, list(zip(_listed(source.words, dropped), _listed(output.words, added), strict=True))
+    )
 
 
 def _share(chosen: np.ndarray, worth: np.ndarray) -> np.ndarray:

@@ -44,38 +44,42 @@ class Memory:
     ) -> Self:
         """With `noise`, words are added, dropped and made unknown, and some rows are left empty."""
         (places, real), lengths = sources.places(), sources.lengths.copy()
-        heads = sources.notes["head"][places].astype(np.int64)
+        heads = sources.token_features["head"][places].astype(np.int64)
         if noise is not None and config.add_words:
             places, heads = (np.pad(array, ((0, 0), (0, _GRAFTED_WORDS))) for array in (places, heads))
             for _ in range(_GRAFTS):
                 _add_words(sources, places, heads, lengths, config.add_words, noise)
             places, heads = places[:, : lengths.max()], heads[:, : lengths.max()].copy()
             real = np.arange(lengths.max()) < lengths[:, None]
-        note = {name: column[places] for name, column in sources.notes.items() if name != "word"}
-        ids, present, inflects = sources.ids[places], real & (note["kind"] > Kind.STRUCTURE), note["inflects"]
+        feature = {name: column[places] for name, column in sources.token_features.items() if name != "word"}
+        ids, present, inflects = (
+            sources.ids[places],
+            real & (feature["kind"] > Kind.STRUCTURE),
+            feature["inflects"],
+        )
         if noise is not None:
-            dropout = np.where(note["kind"] == Kind.FUNCTION, _FUNCTION_WORD_DROPOUT, config.drop_words)
+            dropout = np.where(feature["kind"] == Kind.FUNCTION, _FUNCTION_WORD_DROPOUT, config.drop_words)
             # Half the rows lose nothing, as a real source does not.
             present &= noise.random(ids.shape) >= dropout * (noise.random((len(ids), 1)) < 0.5) * 2
             present &= noise.random((len(ids), 1)) >= config.dropout
-            open_class = (note["kind"] >= Kind.CONTENT) & (note["kind"] != Kind.NEGATION)
+            open_class = (feature["kind"] >= Kind.CONTENT) & (feature["kind"] != Kind.NEGATION)
             hidden = open_class & (
-                noise.random(ids.shape) < config.hide_words * (1 + 2 * (note["kind"] > Kind.CONTENT))
+                noise.random(ids.shape) < config.hide_words * (1 + 2 * (feature["kind"] > Kind.CONTENT))
             )
             ids, inflects = np.where(hidden, UNKNOWN, ids), inflects & ~hidden
 
-        verbs = np.where(inflects, note["verb"], MISSING)
-        forms = form_ids[np.where(inflects, note["paradigm"], MISSING)]
-        np.put_along_axis(forms, note["form"][..., None], ids[..., None], axis=2)
+        verbs = np.where(inflects, feature["verb"], MISSING)
+        forms = form_ids[np.where(inflects, feature["paradigm"], MISSING)]
+        np.put_along_axis(forms, feature["form"][..., None], ids[..., None], axis=2)
         offered = (forms != MISSING) @ (1 << np.arange(FORMS))
         digits = (
-            np.where(inflects, _VERB, note["tag"]),
-            note["kind"],
-            note["role"] * config.roles,
-            note["past"],
+            np.where(inflects, _VERB, feature["tag"]),
+            feature["kind"],
+            feature["role"] * config.roles,
+            feature["past"],
             offered,
         )
-        links = links_between(heads, note["joined"], lengths)
+        links = links_between(heads, feature["joined"], lengths)
         if not config.roles:
             heads, links = np.full_like(heads, NONE), np.zeros_like(links)
         return cls(places, present, heads, forms, np.ravel_multi_index(digits, FEATURE_FACTORS), links, verbs)
@@ -88,7 +92,7 @@ class Memory:
 
     def align(self, sources: Sequences, targets: Sequences, once: bool = True) -> np.ndarray:
         """For each word of each target [rows, words], the slot that it is a copy of, or NONE."""
-        (places, real), ours, theirs = targets.places(), sources.notes, targets.notes
+        (places, real), ours, theirs = targets.places(), sources.token_features, targets.token_features
         same = theirs["key"][places][:, :, None] == ours["key"][self.places][:, None]
         verbs = theirs["verb"][places][:, :, None]
         same |= (verbs != MISSING) & (verbs == self.verbs[:, None])
@@ -111,9 +115,9 @@ def _add_words(
     """Hangs a modifier from another sentence on a noun or a verb of its own, for the decoder to leave out."""
     own = np.arange(places.shape[1]) < sources.lengths[:, None]
     roles, kinds, nouns = (
-        sources.notes["role"][places],
-        sources.notes["kind"][places],
-        _IS_NOUN[sources.notes["tag"][places]],
+        sources.token_features["role"][places],
+        sources.token_features["kind"][places],
+        _IS_NOUN[sources.token_features["tag"][places]],
     )
     donors, rows = noise.permutation(len(places)), np.arange(len(places))
     optional = (roles == Role.MODIFIER) | (roles == Role.ACTION) | ((kinds == Kind.CONTENT) & ~nouns)

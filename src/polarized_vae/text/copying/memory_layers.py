@@ -1,7 +1,6 @@
-"""A `Memory` as vectors, and attention over them."""
+"""A `Memory` as vectors."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -14,8 +13,6 @@ from polarized_vae.text.copying.memory_kernels import NONE
 from polarized_vae.text.layers.basic import FactoredEmbedding
 from polarized_vae.text.layers.products import Linear
 from polarized_vae.text.sequences import UNKNOWN
-
-IMPOSSIBLE = -1e4  # as a logit. Finite, so that a row with an empty memory has gradients too
 
 
 class Entries(nn.Module):
@@ -44,28 +41,4 @@ class Entries(nn.Module):
         spread = entries.new_zeros(memory.present.size, entries.shape[1])
         return spread.index_copy(0, on(device, np.flatnonzero(memory.present)), entries).unflatten(
             0, memory.present.shape
-        )
-
-
-class Slots(NamedTuple):
-    """The entries as a list of tokens sees them. Each token reaches the slots of its own row."""
-
-    entries: Tensor  # [rows, slots, size]
-    cells: Tensor  # [tokens] row × steps + step
-    steps: int
-
-    def match(self, queries: Tensor) -> Tensor:
-        """[tokens, size] to [tokens, slots]"""
-        return self._times(queries, self.entries.mT)
-
-    def blend(self, weights: Tensor) -> Tensor:
-        """[tokens, slots] to [tokens, size]"""
-        return self._times(weights, self.entries)
-
-    def _times(self, vectors: Tensor, matrices: Tensor) -> Tensor:
-        grid = vectors.new_zeros(len(matrices) * self.steps, vectors.shape[1]).index_copy_(
-            0, self.cells, vectors
-        )
-        return (
-            torch.bmm(grid.unflatten(0, (-1, self.steps)), matrices).flatten(0, 1).index_select(0, self.cells)
         )

@@ -16,7 +16,7 @@ def outlines(sentences: Sequences) -> list[tuple[int, ...]]:
     found = []
     for start in range(0, len(sentences), _CHUNK):
         places, real = sentences.select(np.arange(start, min(start + _CHUNK, len(sentences)))).places()
-        tags, _, _, _, roles = np.unravel_index(sentences.notes["shape"][places], SHAPE_FACTORS)
+        tags, _, _, _, roles = np.unravel_index(sentences.token_features["shape"][places], SHAPE_FACTORS)
         rows = np.where(real, np.where(tags == TAGS.index("EX"), len(Role), roles), Role.NONE).tolist()
         found += [tuple(role for role, _ in groupby(row) if role != Role.NONE) for row in rows]
     return found

@@ -1,14 +1,14 @@
 """How well a candidate says its source, by the model's own scores and the bundled parser."""
 
+from collections import defaultdict
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import numpy as np
 import torch
 
-from polarized_vae.candidate import Candidate
 from polarized_vae.text.copying.decoder import CopyDecoder
-from polarized_vae.text.copying.faithfulness import changes
+from polarized_vae.text.copying.faithfulness import Changes, changes
+from polarized_vae.text.ranking import WordChanges
 from polarized_vae.text.sequences import Sequences
 
 _BATCH = 256
@@ -69,32 +69,22 @@ def weighted(costs: Mapping[str, float], meaning_weight: float) -> dict[str, flo
     return {name: cost * (1 if name in _OF_FORM else meaning_weight) for name, cost in costs.items()}
 
 
-class Judgement(NamedTuple):
-    scores: dict[str, float]
-    dropped: list[str]
-    added: list[str]
-
-    def candidate(self, text: str, more: Mapping[str, float], costs: Mapping[str, float]) -> Candidate:
-        scores = self.scores | dict(more)
-        total = -sum(costs.get(name, 0) * value for name, value in scores.items())
-        rounded = {name: round(value, 3) for name, value in scores.items()}
-        return Candidate(text, round(total, 3), rounded, self.dropped, self.added)
-
-
 @torch.no_grad()
-def judge(decoder: CopyDecoder, sources: Sequences, outputs: Sequences) -> list[Judgement]:
-    """A judgement of each output against its own source."""
+def score_outputs(decoder: CopyDecoder, sources: Sequences, outputs: Sequences) -> Changes:
+    """The scores of each output against its own source, and the words that it drops and adds."""
     order = np.argsort(outputs.lengths + sources.lengths, kind="stable")
-    judged: dict[int, Judgement] = {}
+    scores: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(order)))
+    words: dict[int, WordChanges] = {}
     for start in range(0, len(order), _BATCH):
         rows = order[start : start + _BATCH]
-        judged |= dict(
-            zip(rows.tolist(), _judge(decoder, sources.select(rows), outputs.select(rows)), strict=True)
-        )
-    return [judged[row] for row in range(len(order))]
+        found = _score_batch(decoder, sources.select(rows), outputs.select(rows))
+        words.update(zip(rows.tolist(), found.words, strict=True))
+        for name, values in found.scores.items():
+            scores[name][rows] = values
+    return Changes(dict(scores), [words[row] for row in range(len(order))])
 
 
-def _judge(decoder: CopyDecoder, sources: Sequences, outputs: Sequences) -> list[Judgement]:
+def _score_batch(decoder: CopyDecoder, sources: Sequences, outputs: Sequences) -> Changes:
     memory = decoder.remember(sources)
     copies = memory.align(sources, outputs)
     # With its codes withheld, as in a share of training, the decoder judges a wording whatever its structure.
@@ -104,8 +94,4 @@ def _judge(decoder: CopyDecoder, sources: Sequences, outputs: Sequences) -> list
         "awkwardness": decoder.awkwardness(outputs).cpu().numpy(),
     }
     found = changes(sources, outputs, copies)
-    scores = wording | found.scores
-    return [
-        Judgement({name: float(values[row]) for name, values in scores.items()}, dropped, added)
-        for row, (dropped, added) in enumerate(zip(found.dropped, found.added, strict=True))
-    ]
+    return Changes(wording | found.scores, found.words)

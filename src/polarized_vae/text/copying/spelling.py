@@ -35,7 +35,7 @@ def spell(tokens: Sequence[int], lexicon: Lexicon, sources: Sequences, places: n
 
 def _takes_no_article(sources: Sequences, place: int, slot: int) -> bool:
     """A pronoun, or a name that is a phrase by itself in the source: not "the Nile", nor "Thai food"."""
-    kinds, tags, joined = (sources.notes[name] for name in ("kind", "tag", "joined"))
+    kinds, tags, joined = (sources.token_features[name] for name in ("kind", "tag", "joined"))
     if kinds[place] != Kind.NAME:
         return bool(TAGS[tags[place]] == "PRP")
     end = place + 1

@@ -1,9 +1,8 @@
 """Several edits of each source, ranked by how near the model's own encoders put them to the codes."""
 
-from collections import Counter
+from functools import partial
 
 import numpy as np
-import torch
 from rapidfuzz.distance import Levenshtein
 from torch import Tensor
 
@@ -13,9 +12,10 @@ from polarized_vae.model.network import Subspace
 from polarized_vae.model.steering import value_distances
 from polarized_vae.proximity import Gaussian
 from polarized_vae.syntax.words import split_words
-from polarized_vae.text.copying.rewriter import Rewriter
-from polarized_vae.text.editing.edits import Objections
+from polarized_vae.text.editing.edits import MarkerEvidence
+from polarized_vae.text.ranking import CandidatePool, Cost, word_changes
 from polarized_vae.text.vocabulary import Vocabulary
+from polarized_vae.text.word_level import RankingJob
 
 _BEAM, _RESHAPING_BEAM = 4, 8
 
@@ -24,12 +24,12 @@ EDIT_COSTS = {"miss": 12.0, "surprise": 1.2, "words_changed": 1.0, "evidence_lef
 _OF_FORM = 0.25  # of the cost of a miss: a length that is a word off is better than a broken sentence
 
 
-def ranked_edits(job: Rewriter, vocabulary: Vocabulary, count: int) -> list[list[Candidate]]:
+def ranked_edits(job: RankingJob, vocabulary: Vocabulary) -> list[list[Candidate]]:
     network, texts, codes = job.network, job.texts, job.codes
-    joined = torch.cat(list(codes.values()), 1)
-    objections = Objections.to(joined, job.sources, network)
-    owners, edits = objections.tries()
-    width = max(count, _RESHAPING_BEAM if network.decoder.reshapes else _BEAM)
+    joined = inference.joined(codes)
+    evidence = MarkerEvidence.of(joined, job.sources, network)
+    owners, edits = evidence.tries()
+    width = max(job.count, _RESHAPING_BEAM if network.decoder.reshapes else _BEAM)
     surprises: dict[tuple[int, str], float] = {}
     for owner, beam in zip(
         owners.tolist(), job.writer.alternatives(joined[owners], edits, width), strict=True
@@ -44,26 +44,23 @@ def ranked_edits(job: Rewriter, vocabulary: Vocabulary, count: int) -> list[list
     scores = {
         "surprise": np.array(list(surprises.values())),
         "words_changed": np.array(list(map(Levenshtein.distance, map(before.__getitem__, owners), after))),
-        "evidence_left": objections.left_in(read, owners, network),
+        "evidence_left": evidence.left_in(read, owners, network),
     }
-    costs = EDIT_COSTS["surprise"] * scores["surprise"]
-    costs += EDIT_COSTS["evidence_left"] * scores["evidence_left"]
-    costs += EDIT_COSTS["words_changed"] * job.meaning_weight * scores["words_changed"]
+    costs: dict[str, Cost] = {**EDIT_COSTS, "words_changed": EDIT_COSTS["words_changed"] * job.meaning_weight}
     for name, subspace in network.by_name.items():
         if not subspace.config.memory and subspace.config.criterion != "none":
-            miss = _misses(subspace, inference.posterior(network, name, read), codes[name][owners])
-            scores[f"{name}_miss"] = miss
-            felt = miss if subspace.config.labelled else _OF_FORM * np.log1p(miss.clip(0))
-            costs += EDIT_COSTS["miss"] * felt * objections.reach.get(name, np.ones(len(texts)))[owners]
+            found = inference.posterior(network, name, read)
+            scores[f"{name}_miss"] = _misses(subspace, found, codes[name][owners])
+            reach = evidence.reach.get(name, np.ones(len(texts)))[owners]
+            costs[f"{name}_miss"] = partial(_miss_costs, subspace.config.labelled, reach)
 
-    best: list[list[Candidate]] = [[] for _ in texts]
-    for at in np.argsort(costs, kind="stable").tolist():
-        if len(own := best[owners[at]]) < count:
-            source, output = Counter(before[owners[at]]), Counter(after[at])
-            parts = {name: round(float(values[at]), 3) for name, values in scores.items()}
-            changes = list((source - output).elements()), list((output - source).elements())
-            own.append(Candidate(outputs[at], round(-float(costs[at]), 3), parts, *changes))
-    return best
+    changes = [word_changes(before[owner], words) for owner, words in zip(owners, after, strict=True)]
+    pool = CandidatePool(len(texts), owners, outputs, scores, changes)
+    return pool.best(pool.totals(costs), job.count)
+
+
+def _miss_costs(labelled: bool, reach: np.ndarray, misses: np.ndarray) -> np.ndarray:
+    return EDIT_COSTS["miss"] * (misses if labelled else _OF_FORM * np.log1p(misses.clip(0))) * reach
 
 
 def _misses(subspace: Subspace, found: Gaussian, codes: Tensor) -> np.ndarray:

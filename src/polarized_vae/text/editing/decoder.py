@@ -1,4 +1,4 @@
-"""A decoder for any language. It walks along a `Draft`, copying, skipping and writing words."""
+"""A decoder for any language. It walks along a `MaskedSource`, copying, skipping and writing words."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -10,12 +10,12 @@ from torch.nn.functional import embedding, gelu
 
 from polarized_vae.config import Config
 from polarized_vae.support.devices import on
-from polarized_vae.text.copying.memory_layers import IMPOSSIBLE, Slots
-from polarized_vae.text.editing.draft import WRITTEN, Draft
-from polarized_vae.text.editing.markers import Giveaways
+from polarized_vae.text.editing.markers import AttributeMarkers
+from polarized_vae.text.editing.masked_source import MaskedSource
+from polarized_vae.text.layers.pointer import IMPOSSIBLE, WRITTEN, PointerSteps, Slots, pointer_choices
 from polarized_vae.text.layers.products import Linear
-from polarized_vae.text.layers.sequence_models import LSTMCore
-from polarized_vae.text.layers.word_loss import WordSampler, word_loss
+from polarized_vae.text.layers.sequence_models import CausalLSTM
+from polarized_vae.text.layers.word_loss import WordSampler, start_from_frequencies, word_loss
 from polarized_vae.text.sequences import BOUNDARY, Layout, Sequences
 
 _WORD_SCALE, _INPUT_GAIN = 0.1, 3.0  # the same vectors score the next word, where they need to be smaller
@@ -46,19 +46,19 @@ class EditDecoder(nn.Module):
         self.memory = next(subspace.memory for subspace in subspaces if subspace.memory)
         self.reshapes = not all(subspace.memory or subspace.labelled for subspace in subspaces)
         self._is_copied = np.concatenate([np.full(each.size, bool(each.memory)) for each in subspaces])
-        self.giveaways: Mapping[str, Giveaways] = {
-            name: Giveaways(subspace.values, vocabulary_size)
+        self.markers: Mapping[str, AttributeMarkers] = {
+            name: AttributeMarkers(subspace.values, vocabulary_size)
             for name, subspace in config.subspaces.items()
             if subspace.labelled and subspace.values
         }
-        self.stored_giveaways = nn.ModuleList(self.giveaways.values())
+        self.stored_giveaways = nn.ModuleList(self.markers.values())
 
         self.output = nn.Linear(size, vocabulary_size)
         nn.init.normal_(self.output.weight, std=_WORD_SCALE)
         self.marks = nn.Parameter(0.3 * torch.randn(2, size))  # of a gap, and of a word that was copied
-        self.backward_reader = LSTMCore(size, 1, size)
+        self.backward_reader = CausalLSTM(size, 1, size)
         self.projected_length = nn.Linear(2 * _WAVES, size, bias=False)
-        self.core = LSTMCore(2 * size, len(self._is_copied), hidden)
+        self.core = CausalLSTM(2 * size, len(self._is_copied), hidden)
         self.dropout = nn.Dropout(config.decoder.dropout)
         self.combine = Linear(hidden + size, hidden)
         self.point = Linear(hidden, size + _JUMPS + 1)
@@ -68,55 +68,52 @@ class EditDecoder(nn.Module):
     def adapt_to(self, sentences: Sequences, softmax_words: int | None) -> None:
         """Before training: start from the words' frequencies, and sample the softmax by them."""
         counts = np.bincount(sentences.ids, minlength=self.output.out_features)
-        with torch.no_grad():
-            self.output.bias.copy_(torch.from_numpy(np.log((counts + 1) / counts.sum())))
-        self.sampler = WordSampler(counts, softmax_words) if softmax_words else None
+        self.sampler = start_from_frequencies(self.output, counts, softmax_words)
 
     def forward(
         self, codes: Tensor, sentences: Sequences, rng: np.random.Generator, sources: Sequences
     ) -> Tensor:
         """The mean negative log-likelihood, in nats, of mending each damaged source into its sentence."""
         evidence = np.zeros(sources.places()[0].shape)
-        for giveaways in self.giveaways.values():
-            evidence = np.maximum(evidence, giveaways.supporting(sources))
-        draft = Draft.damaged(sources, evidence, self.memory, self.reshapes, rng)
+        for markers in self.markers.values():
+            evidence = np.maximum(evidence, markers.supporting(sources))
+        masked = MaskedSource.damaged(sources, evidence, self.memory, self.reshapes, rng)
 
         # [rows, 1 + words + 1], with the boundary at both ends
         device, layout, (places, real) = codes.device, Layout(sentences.lengths + 1), sentences.places()
-        row, step, width = layout.sentence, layout.step, draft.ids.shape[1]
-        copies = draft.align(sources, sentences)
-        ids = np.where(copies == WRITTEN, sentences.ids[places], np.take_along_axis(draft.ids, copies, 1))
+        row, step, width = layout.sentence, layout.step, masked.ids.shape[1]
+        copies = masked.align(sources, sentences)
+        ids = np.where(copies == WRITTEN, sentences.ids[places], np.take_along_axis(masked.ids, copies, 1))
         ids = np.pad(np.where(real, ids, BOUNDARY), ((0, 0), (1, 1)), constant_values=BOUNDARY)
         slots = np.pad(copies, ((0, 0), (1, 1)), constant_values=WRITTEN)
-        slots[np.arange(len(slots)), sentences.lengths + 1] = draft.lengths
-        latest = np.maximum.accumulate(np.arange(slots.shape[1]) * (slots != WRITTEN), axis=1)
-        cursor = slots[row, latest[row, step]] + 1
-        used_at = np.full((len(slots), width + 1), slots.shape[1])
-        np.put_along_axis(used_at, slots, np.arange(slots.shape[1])[None], axis=1)
-        free = (np.arange(width) <= draft.lengths[row, None]) & (used_at[row, :width] > step[:, None])
+        slots[np.arange(len(slots)), sentences.lengths + 1] = masked.lengths
+        pointer = PointerSteps.of(slots, layout, width)
+        cursor, free = (
+            pointer.last_copied + 1,
+            pointer.unused & (np.arange(width) <= masked.lengths[row, None]),
+        )
 
-        entries = self._entries(draft)
-        view = Slots(entries, on(device, row * len(layout.sizes) + step), len(layout.sizes))
+        entries = self._entries(masked)
+        view = Slots.over(entries, layout)
         ahead = embedding(on(device, row * width + cursor), entries.flatten(0, 1))
-        ahead = ahead + self._length(on(device, step + draft.lengths[row] - cursor))
-        inputs = self._inputs(on(device, ids[row, step]), on(device, slots[row, step] != WRITTEN), ahead)
-        states = self.core(self.dropout(inputs), self._withheld(codes, draft), layout)
+        ahead = ahead + self._length(on(device, step + masked.lengths[row] - cursor))
+        inputs = self._inputs(on(device, ids[row, step]), on(device, pointer.previous != WRITTEN), ahead)
+        states = self.core(self.dropout(inputs), self._withheld(codes, masked), layout)
         choices, words = self._choices(
             self.dropout(states), ahead, view, on(device, free), on(device, cursor)
         )
 
-        wanted = slots[row, step + 1]
-        writing = np.flatnonzero(wanted == WRITTEN)
+        writing = pointer.writing
         words, targets = words.index_select(0, on(device, writing)), ids[row, step + 1][writing]
-        loss = -choices.gather(1, on(device, wanted % (width + 1))[:, None]).sum()
+        loss = -pointer.log_likelihoods(choices).sum()
         sampler = self.sampler if self.training else None
         return (loss + word_loss(words, self.output, targets, sampler, rng)) / len(sentences)
 
-    def start(self, codes: Tensor, draft: Draft, barred: np.ndarray) -> EditState:
-        device, codes = codes.device, self._withheld(codes, draft)
-        end, zeros = on(device, draft.lengths), torch.zeros(len(codes), dtype=torch.long, device=device)
-        free = torch.arange(draft.ids.shape[1], device=device) <= end[:, None]
-        entries, ids = self._entries(draft), on(device, draft.ids)
+    def start(self, codes: Tensor, masked: MaskedSource, barred: np.ndarray) -> EditState:
+        device, codes = codes.device, self._withheld(codes, masked)
+        end, zeros = on(device, masked.lengths), torch.zeros(len(codes), dtype=torch.long, device=device)
+        free = torch.arange(masked.ids.shape[1], device=device) <= end[:, None]
+        entries, ids = self._entries(masked), on(device, masked.ids)
         carried = self.core.start(codes)
         return EditState(codes, carried, entries, ids, free, end, zeros, zeros, on(device, barred))
 
@@ -138,21 +135,21 @@ class EditDecoder(nn.Module):
         after = state._replace(carried=carried, free=free, cursor=cursor, written=state.written + 1)
         return torch.cat([written, copies], 1), after
 
-    def _withheld(self, codes: Tensor, draft: Draft) -> Tensor:
+    def _withheld(self, codes: Tensor, masked: MaskedSource) -> Tensor:
         """A draft stands in for its subspace's code, which could else pass on what its gaps hide."""
-        has_draft = (draft.lengths > 0) | draft.gaps[:, 0]
-        return codes * on(codes.device, ~(has_draft[:, None] & self._is_copied))
+        has_source = (masked.lengths > 0) | masked.gaps[:, 0]
+        return codes * on(codes.device, ~(has_source[:, None] & self._is_copied))
 
-    def _entries(self, draft: Draft) -> Tensor:
+    def _entries(self, masked: MaskedSource) -> Tensor:
         """[rows, slots, size] each slot's word and gap, with what follows it."""
-        device, layout = self.marks.device, Layout(draft.lengths + 1)
-        row, slot = layout.sentence, draft.lengths[layout.sentence] - layout.step
-        own = self._vectors(on(device, draft.ids[row, slot]))
-        own = own + on(device, draft.gaps[row, slot])[:, None] * self.marks[0]
-        entries = own + self.backward_reader(own, own.new_zeros(len(draft.ids), 1), layout)
-        spread = entries.new_zeros(draft.ids.size, entries.shape[1])
-        cells = on(device, row * draft.ids.shape[1] + slot)
-        return spread.index_copy(0, cells, entries).unflatten(0, draft.ids.shape)
+        device, layout = self.marks.device, Layout(masked.lengths + 1)
+        row, slot = layout.sentence, masked.lengths[layout.sentence] - layout.step
+        own = self._vectors(on(device, masked.ids[row, slot]))
+        own = own + on(device, masked.gaps[row, slot])[:, None] * self.marks[0]
+        entries = own + self.backward_reader(own, own.new_zeros(len(masked.ids), 1), layout)
+        spread = entries.new_zeros(masked.ids.size, entries.shape[1])
+        cells = on(device, row * masked.ids.shape[1] + slot)
+        return spread.index_copy(0, cells, entries).unflatten(0, masked.ids.shape)
 
     def _length(self, words: Tensor) -> Tensor:
         """Of the output, if the rest of the draft were copied."""
@@ -172,6 +169,5 @@ class EditDecoder(nn.Module):
         size, mixed = ahead.shape[1], states + gelu(self.combine(torch.cat([states, ahead], 1)))
         query, by_jump, writing = self.point(mixed).split([size, _JUMPS, 1], 1)
         jumps = (torch.arange(free.shape[1], device=free.device) - cursor[:, None]).clamp(-_BACK, _AHEAD)
-        scores = (view.match(query) / size**0.5 + by_jump.gather(1, jumps + _BACK)).float()
-        choices = torch.cat([scores.masked_fill(~free, IMPOSSIBLE), writing.float()], 1).log_softmax(1)
-        return choices, self.write(mixed)
+        scores = view.match(query) / size**0.5 + by_jump.gather(1, jumps + _BACK)
+        return pointer_choices(scores, free, writing), self.write(mixed)

@@ -1,22 +1,20 @@
 """Which words of a source an editing decoder may not copy, as they speak against the value asked for."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from polarized_vae.model.network import Network
 from polarized_vae.model.steering import value_distances
 from polarized_vae.proximity import Gaussian
-from polarized_vae.text.editing.draft import bodies
+from polarized_vae.text.editing.masked_source import bodies
 from polarized_vae.text.sequences import UNKNOWN, Sequences
 
-if TYPE_CHECKING:
-    from polarized_vae.model.network import Network
-
 # Evidence in nats, chosen on Yelp dev: always hidden, hidden when there is one try, and hidden in some tries.
-_GIVEAWAY, _LIKELY, _POSSIBLE = 2.5, 1.2, 0.4
+_CERTAIN, _LIKELY, _POSSIBLE = 2.5, 1.2, 0.4
 _TOLERATED = 1.0  # in an output; below it are words such as "when", that only lean one way
 _MOST_OPTIONAL = 4  # words
 _REACHES = (0.25, 3.0)
@@ -33,6 +31,9 @@ class Edits:
     def lengths(self) -> np.ndarray:
         return self.sources.lengths
 
+    def __len__(self) -> int:
+        return len(self.sources)
+
     def select(self, rows: np.ndarray) -> Self:
         width = self.lengths[rows].max(initial=1)
         return type(self)(self.sources.select(rows), self.hidden[rows, :width], self.barred[rows, :width])
@@ -41,7 +42,7 @@ class Edits:
         return np.where(self.barred, self.sources.ids[self.sources.places()[0]], UNKNOWN)
 
 
-class Objections(NamedTuple):
+class MarkerEvidence(NamedTuple):
     sources: Sequences
     evidence: np.ndarray  # [sources, longest] against the wanted values, greater the harder a code pushes
     reach: dict[str, np.ndarray]  # by subspace: 1 at the prototype, more beyond it, less short of it
@@ -49,13 +50,13 @@ class Objections(NamedTuple):
 
     @classmethod
     @torch.no_grad()
-    def to(cls, codes: Tensor, sources: Sequences, network: "Network") -> Self:
+    def of(cls, codes: Tensor, sources: Sequences, network: Network) -> Self:
         """Only a subspace whose code is not the source's own objects to anything."""
         evidence, reaches, asked = np.zeros(sources.places()[0].shape), {}, {}
         filled = np.flatnonzero(sources.lengths)
         sizes = [subspace.config.size for subspace in network.by_name.values()]
         for (name, subspace), code in zip(network.by_name.items(), codes.split(sizes, 1), strict=True):
-            if name not in network.decoder.giveaways or not len(filled):
+            if name not in network.decoder.markers or not len(filled):
                 continue
             own = Gaussian(*(part.cpu() for part in subspace(sources.select(filled))))
             wanted = value_distances(subspace, own._replace(mean=code[filled])).argmin(1)
@@ -65,26 +66,26 @@ class Objections(NamedTuple):
             moved = ((code[filled] - own.mean).abs().amax(1) > _MOVED).numpy()
             reaches[name][filled[moved]] = reach.clamp(*_REACHES).numpy()[moved]
             asked[name][filled[moved]] = wanted.numpy()[moved]
-            against = network.decoder.giveaways[name].against(sources.select(filled), asked[name][filled])
+            against = network.decoder.markers[name].against(sources.select(filled), asked[name][filled])
             against *= np.sqrt(reaches[name][filled])[:, None]
             evidence[filled] = np.maximum(evidence[filled], against)
         return cls(sources, evidence, reaches, asked)
 
-    def left_in(self, outputs: Sequences, owners: np.ndarray, network: "Network") -> np.ndarray:
+    def left_in(self, outputs: Sequences, owners: np.ndarray, network: Network) -> np.ndarray:
         """[outputs] the evidence against the wanted values that each still holds."""
         left = np.zeros(len(outputs))
         for name, wanted in self.wanted.items():
-            against = network.decoder.giveaways[name].against(outputs, wanted[owners])
+            against = network.decoder.markers[name].against(outputs, wanted[owners])
             left += (against - _TOLERATED).clip(0).sum(1)
         return left
 
     def likeliest(self) -> Edits:
         strongest = (self.evidence == self.evidence.max(1, keepdims=True)) & (self.evidence >= _POSSIBLE)
-        return Edits(self.sources, strongest | (self.evidence >= _LIKELY), self.evidence >= _GIVEAWAY)
+        return Edits(self.sources, strongest | (self.evidence >= _LIKELY), self.evidence >= _CERTAIN)
 
     def tries(self) -> tuple[np.ndarray, Edits]:
         """Each try's source, and the tries: ever more of the telling words, alone or with a neighbour."""
-        certain, real = self.evidence >= _GIVEAWAY, self.sources.places()[1]
+        certain, real = self.evidence >= _CERTAIN, self.sources.places()[1]
         ranks = (-np.where(certain, 0, self.evidence)).argsort(1, kind="stable").argsort(1)
         masks = [
             certain | (ranks < count) & (self.evidence >= _POSSIBLE) for count in range(_MOST_OPTIONAL + 1)

@@ -16,7 +16,7 @@ _USUAL_STRONGEST, _MOST_GAIN = 5.0, 1.7  # the evidence of the most telling word
 _NUMBER_BANDS = 3  # low, middle and high
 
 
-class Giveaways(nn.Module):
+class AttributeMarkers(nn.Module):
     """For words and pairs of words: the class that each speaks for, and how strongly.
 
     Evidence is the log of how much commoner it is in that class than in the rest, less a standard error.

@@ -12,7 +12,7 @@ from polarized_vae.text.sequences import Layout
 _LAYERS, _HEADS, _POSITIONS = 2, 4, 128
 
 
-class LSTMCore(nn.Module):
+class CausalLSTM(nn.Module):
     def __init__(self, input_size: int, latent_size: int, size: int) -> None:
         super().__init__()
         self.first_state = nn.Linear(latent_size, size)
@@ -46,8 +46,8 @@ class _Block(nn.Module):
         return states + self.feed(states)
 
 
-class TransformerCore(nn.Module):
-    """Has the methods of `LSTMCore`."""
+class CausalTransformer(nn.Module):
+    """Has the methods of `CausalLSTM`."""
 
     def __init__(self, input_size: int, latent_size: int, size: int) -> None:
         super().__init__()
@@ -88,4 +88,7 @@ class TransformerCore(nn.Module):
         return self.norm(states), torch.stack(layers, 1)
 
 
-CORES: dict[str, type[LSTMCore | TransformerCore]] = {"lstm": LSTMCore, "transformer": TransformerCore}
+SEQUENCE_MODELS: dict[str, type[CausalLSTM | CausalTransformer]] = {
+    "lstm": CausalLSTM,
+    "transformer": CausalTransformer,
+}

@@ -83,3 +83,12 @@ class _LinearCrossEntropy(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, scale: Tensor) -> tuple[Tensor | None, ...]:
         return *(gradient * scale for gradient in ctx.saved_tensors), None, None
+
+
+@torch.no_grad()
+def start_from_frequencies(
+    output: nn.Linear, counts: np.ndarray, softmax_words: int | None
+) -> WordSampler | None:
+    """Sets the output bias to the words' log frequencies, and returns a sampler if the softmax is sampled."""
+    output.bias.copy_(torch.from_numpy(np.log((counts + 1) / counts.sum())))
+    return WordSampler(counts, softmax_words) if softmax_words else None

@@ -10,7 +10,7 @@ from polarized_vae.config import DecoderConfig
 from polarized_vae.support.devices import on
 from polarized_vae.text.layers.basic import remembering_lstm, word_embedding
 from polarized_vae.text.layers.recurrence import all_states
-from polarized_vae.text.layers.word_loss import WordSampler, word_loss
+from polarized_vae.text.layers.word_loss import WordSampler, start_from_frequencies, word_loss
 from polarized_vae.text.sequences import BOUNDARY, UNKNOWN, Layout, Packed, Sequences
 
 
@@ -37,9 +37,7 @@ class LSTMDecoder(nn.Module):
         """Before training: start from the words' frequencies, and sample the softmax by them."""
         counts = np.bincount(sentences.ids, minlength=self.output.out_features)
         counts[BOUNDARY] = len(sentences)
-        with torch.no_grad():
-            self.output.bias.copy_(torch.from_numpy(np.log((counts + 1) / counts.sum())))
-        self.sampler = WordSampler(counts, softmax_words) if softmax_words else None
+        self.sampler = start_from_frequencies(self.output, counts, softmax_words)
 
     def forward(self, codes: Tensor, sentences: Sequences, rng: np.random.Generator) -> Tensor:
         """Negative log-likelihood in nats, summed over words and averaged over sentences."""

@@ -6,9 +6,8 @@ from typing import Self
 import numpy as np
 
 from polarized_vae.config import MemoryConfig
+from polarized_vae.text.layers.pointer import WRITTEN
 from polarized_vae.text.sequences import BOUNDARY, UNKNOWN, Sequences
-
-WRITTEN = -1  # in place of a slot
 
 _THRESHOLDS = (0.7, 3.0)  # nats: training hides the words above one drawn between these
 _UNMARKED_GAPS, _EMPTY_GAPS = 0.1, 0.03  # so that the decoder may write without a gap, and leave one empty
@@ -18,7 +17,7 @@ _AT_THE_END = 0.6  # of spans dropped or added: a sentence most easily grows and
 
 
 @dataclass(frozen=True)
-class Draft:
+class MaskedSource:
     """Arrays are [rows, slots]. After its words, each row has a slot that stands for the end."""
 
     places: np.ndarray  # of each slot's word in the source `Sequences`
@@ -57,26 +56,26 @@ class Draft:
             )
         ids = np.where(rng.random(places.shape) < _UNKNOWN_WORDS, UNKNOWN, sources.ids[places])
         remembered = rng.random((rows, 1)) >= config.dropout
-        draft = cls._packed(ids, places, shown & remembered, marked & remembered)
-        draft.gaps[...] |= remembered & (rng.random(draft.gaps.shape) < _EMPTY_GAPS)
-        return draft
+        masked = cls._packed(ids, places, shown & remembered, marked & remembered)
+        masked.gaps[...] |= remembered & (rng.random(masked.gaps.shape) < _EMPTY_GAPS)
+        return masked
 
     @classmethod
     def _packed(cls, ids: np.ndarray, places: np.ndarray, shown: np.ndarray, marked: np.ndarray) -> Self:
         lengths, before = shown.sum(1), shown.cumsum(1) - shown
         shape = (len(shown), lengths.max(initial=0) + 1)
-        draft = cls(np.zeros(shape, np.int64), np.full(shape, BOUNDARY), np.zeros(shape, bool), lengths)
+        masked = cls(np.zeros(shape, np.int64), np.full(shape, BOUNDARY), np.zeros(shape, bool), lengths)
         slots = shown.nonzero()[0], before[shown]
-        draft.places[slots], draft.ids[slots] = places[shown], ids[shown]
-        draft.gaps[marked.nonzero()[0], before[marked]] = True
-        return draft
+        masked.places[slots], masked.ids[slots] = places[shown], ids[shown]
+        masked.gaps[marked.nonzero()[0], before[marked]] = True
+        return masked
 
     def align(self, sources: Sequences, targets: Sequences) -> np.ndarray:
         """For each word of each target [rows, words], the slot that it is a copy of, or WRITTEN."""
         (places, real), (rows, slots) = targets.places(), map(np.arange, self.places.shape)
         itself = (sources.starts == targets.starts)[:, None]
-        ours = np.where(itself, self.places, sources.notes["key"][self.places])
-        theirs = np.where(itself, places, targets.notes["key"][places])
+        ours = np.where(itself, self.places, sources.token_features["key"][self.places])
+        theirs = np.where(itself, places, targets.token_features["key"][places])
         free, cursor = slots < self.lengths[:, None], np.zeros(len(rows), np.int64)
         copies = np.full(places.shape, WRITTEN)
         for step in range(places.shape[1]):
@@ -91,7 +90,7 @@ class Draft:
 def bodies(sentences: Sequences) -> np.ndarray:
     """Each sentence's length without its closing stop, if it has one."""
     last = np.maximum(sentences.starts + sentences.lengths - 1, 0)
-    return sentences.lengths - (sentences.notes["mark"][last] & (sentences.lengths > 0))
+    return sentences.lengths - (sentences.token_features["mark"][last] & (sentences.lengths > 0))
 
 
 def _spans(lengths: np.ndarray, width: int, rng: np.random.Generator) -> np.ndarray:
