@@ -25,7 +25,7 @@ def input_rows(
     text_column: str | None = None,
     paths: bool = False,
 ) -> Iterable["Row"]:
-    """All rows for `answer_rows`, including broken ones: from the arguments, else the file, else standard input."""
+    """All rows, including broken ones: from the arguments, else the file, else standard input."""
     from polarized_vae.data import Row, read_rows
 
     if arguments and path:
