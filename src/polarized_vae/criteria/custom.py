@@ -64,7 +64,7 @@ class Custom:
         return Likeness(corpus, settings, name, likeness)
 
     def _values(self, names: list[str], examples: list[Any]) -> list[str | float | None]:
-        """Each example is asked about once."""
+        """The function is called once for each example."""
         new = {
             name: example for name, example in zip(names, examples, strict=True) if name not in self._known
         }
@@ -107,7 +107,7 @@ _at_hand: ContextVar[Mapping[str, Custom]] = ContextVar("at_hand")
 def custom_criteria(
     subspaces: Mapping[str, Any] | Iterable[str] | None,
 ) -> Iterator[Mapping[str, str] | Iterable[str] | None]:
-    """Yields `subspaces` with each function or object replaced by `custom:NAME`, which means it meanwhile."""
+    """Yields `subspaces` with each function or object replaced by `custom:NAME`, valid within the block."""
     given = subspaces if isinstance(subspaces, Mapping) else {}
     customs = {name: Custom(name, each) for name, each in given.items() if not isinstance(each, str)}
     token = _at_hand.set(customs)

@@ -84,7 +84,7 @@ class Overlap(ThresholdCriterion):
         positives = positives_from_groups(
             variants, nearest.neighbours, nearest.distances, variants, limit, rng
         )
-        # Variants can differ in their words ("ice-cream", "ice cream"), so each pair answers for itself.
+        # Variants can differ in their words ("ice-cream", "ice cream"), so each pair is checked again.
         owners, members = positives.members(np.arange(len(words)))
         alike = bleu.paired(owners, members) >= self.alike
         return IndexLists.from_pairs(owners[alike], members[alike], len(words))

@@ -22,7 +22,7 @@ class ListedPairs(LinkedCriterion):
 
     @cached_property
     def _listed(self) -> tuple[Pairs, list[str]]:
-        """The pairs within the corpus, and a stranger from each of the others."""
+        """The pairs within the corpus, and from each other pair an example that it lacks."""
         if self.argument:
             return read_pair_file(Path(self.argument).expanduser(), self.corpus)
         return self.corpus.pairs, []
@@ -47,20 +47,20 @@ class ListedPairs(LinkedCriterion):
             yield f"{alike:,} pairs are alike, {unlike:,} unlike and {len(pairs) - alike - unlike:,} neither."
 
     def cautions(self, found: Arrays) -> Iterator[str]:
-        if strangers := self._listed[1]:
+        if unknown := self._listed[1]:
             yield (
-                f"Left out {len(strangers):,} pairs of {self.argument} that name an example outside the "
-                f"training data, such as '{strangers[0]:.80}'."
+                f"Left out {len(unknown):,} pairs of {self.argument} that name an example outside the "
+                f"training data, such as '{unknown[0]:.80}'."
             )
 
     def why_no_positives(self) -> str:
-        pairs, strangers = self._listed
+        pairs, unknown = self._listed
         if len(pairs):
             return "no pair of different examples is labelled as alike. Label some 1, yes or entailment."
-        if strangers:
+        if unknown:
             return (
-                f"all {len(strangers):,} pairs of {self.argument} name an example outside the training data, "
-                f"such as '{strangers[0]:.80}'. Write each example as the data does, or add it there."
+                f"all {len(unknown):,} pairs of {self.argument} name an example outside the training data, "
+                f"such as '{unknown[0]:.80}'. Write each example as the data does, or add it there."
             )
         return (
             "the data has no pairs. Give a table with the columns sentence1 and sentence2, "

@@ -26,7 +26,7 @@ class Score(Thresholds, LinkedCriterion):
     alike_share, unlike_share = 2 / 3, 1 / 3  # the quantiles of the grades that are the default thresholds
 
     def listed(self) -> Graded:
-        hint = "Mend it or leave it blank, or use 'pairs' if the column says yes or no."
+        hint = "Correct it or leave it blank, or use 'pairs' if the column says yes or no."
         grades = numbers_in(pair_column(self.argument, self.corpus), self.argument, hint)
         return self.corpus.pairs.left, self.corpus.pairs.right, np.array(grades, np.float64)
 

@@ -34,7 +34,7 @@ class Value(NumericCriterion):
     measure = "difference in value"
 
     def values(self) -> list[float | None]:
-        hint = f"Mend it or leave it blank, or write 'label:{self.argument}' if the column holds classes."
+        hint = f"Correct it or leave it blank, or write 'label:{self.argument}' if the column holds classes."
         return numbers_in(example_column(self.argument, self.corpus), self.argument, hint)
 
     def check(self) -> None:

@@ -12,7 +12,7 @@ from polarized_vae.evaluation.metrics.guards import measure_guards
 from polarized_vae.evaluation.metrics.transfer import score_texts
 from polarized_vae.evaluation.metrics.tree_distances import tree_distances
 from polarized_vae.evaluation.probes.array_reader import ArrayReader
-from polarized_vae.evaluation.probes.judges import Panel
+from polarized_vae.evaluation.probes.judges import JudgeTrainer
 from polarized_vae.evaluation.scorable import Scorable
 from polarized_vae.evaluation.swaps import Swaps
 from polarized_vae.evaluation.unavailable import leaving_out
@@ -37,11 +37,11 @@ class Scored:
 def score_swaps(job: Job, swaps: Swaps, strength: float, guards: bool, seed: int, device: str) -> Scored:
     """Fits the judges first, so that an unknown value is refused before the model writes anything."""
     arrays = None if job.medium == "text" else ArrayReader(job.training or swaps.corpus(job.medium))
-    panel = Panel(job.training and job.training.without(swaps.examples()), arrays, seed)
+    trainer = JudgeTrainer(job.training and job.training.without(swaps.examples()), arrays, seed)
     goals, left_out = {}, dict[str, str]()
     for name, attribute in job.attributes.items():
         with leaving_out(f"the attribute {name}", left_out):
-            goals[name] = Goal.of(name, attribute, panel.judge(attribute), swaps)
+            goals[name] = Goal.of(name, attribute, trainer.judge(attribute), swaps)
 
     outputs = _transfer(job.system, swaps, strength) if job.system else job.written
     verdicts = {name: Verdict.on(goal, outputs) for name, goal in goals.items()}

@@ -24,7 +24,7 @@ def import_extra(module: str) -> ModuleType:
         raise Unavailable(str(error)) from None
     except ImportError as error:
         hint = 'pip install --force-reinstall "polarized-vae[eval]"'
-        raise Unavailable(f"{module} is installed, but broken ({error}). Mend it with: {hint}") from error
+        raise Unavailable(f"{module} is installed, but broken ({error}). Repair it with: {hint}") from error
 
 
 @contextmanager

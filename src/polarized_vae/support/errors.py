@@ -1,11 +1,11 @@
-"""The one exception for a mistake that the user can mend."""
+"""The one exception for a mistake that the user can fix."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 
 class InputError(ValueError):
-    """Bad input. The message names the cause and the mend; the command line prints it and exits 2."""
+    """Bad input. The message says what is wrong and how to fix it. The command line prints it and exits 2."""
 
 
 def unknown_choice(kind: str, name: str, choices: Iterable[str]) -> InputError:

@@ -1,4 +1,4 @@
-"""Slips of English grammar that a small decoder makes, and that read too smoothly for it to notice."""
+"""Rules for the grammar errors that a small decoder makes and its own likelihood does not detect."""
 
 from polarized_vae.syntax.heads import head_child, subject_and_predicate
 from polarized_vae.syntax.roles import BE, DO, HAVE

@@ -35,7 +35,7 @@ def word_heads(tree: Tree) -> list[int]:
 
 
 def subject_and_predicate(clause: Tree) -> tuple[int, int] | None:
-    """Places among a clause's children: the last noun phrase before its first verb phrase, and that."""
+    """Indices among a clause's children: its subject noun phrase, and its first verb phrase."""
     labels = [child.label for child in clause.children]
     predicate = labels.index("VP") if "VP" in labels else 0
     subjects = [place for place in range(predicate) if labels[place] == "NP"]

@@ -59,7 +59,7 @@ class Parser:
             equal_length_batches(lengths, lambda n: _SPANS_PER_BATCH // (n * (n + 1) // 2 + 4 * n))
         )
         found: dict[int, Bracketing] = {}
-        # A batch to a core: these products are too small to share out, and Python's part overlaps them.
+        # One batch for each thread: these products are too small to split, and Python's work overlaps.
         threads = torch.get_num_threads()
         try:
             with ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as pool:
@@ -104,7 +104,7 @@ def parse_cached(sentences: Sequence[str], parser_folder: Path | None = None) ->
 
 
 def refuse_long_sentences(sentences: Iterable[str]) -> None:
-    """Before any parsing, and by its place, so that the rest of a batch can be done."""
+    """Names a long sentence by its index before any parsing, so that a caller can skip it."""
     for index, sentence in enumerate(sentences):
         if too_long(sentence, MAX_WORDS):
             raise ExampleError(

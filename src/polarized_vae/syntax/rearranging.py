@@ -1,4 +1,7 @@
-"""Other structures with room for exactly a sentence's words. As mere exemplars, they inflect nothing."""
+"""Other trees for the words of a sentence, such as its passive.
+
+These trees only supply a syntax code, so their verbs are left uninflected.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Self

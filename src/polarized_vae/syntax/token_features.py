@@ -7,7 +7,7 @@ from polarized_vae.syntax.heads import NOUN_PHRASES, word_heads
 from polarized_vae.syntax.roles import BE, DO, HAVE, Role, word_roles
 from polarized_vae.syntax.tree import Tree
 
-VERSION = 1  # raise it when notes change: cached ones are then made again, and models need retraining
+VERSION = 1  # raise it when the features change: cached ones are then made again, and models need retraining
 
 # Position 0 of each list stands for whatever is not listed.
 TAGS = [
@@ -60,7 +60,7 @@ class TokenFeatures(NamedTuple):
 
 
 def annotate(tree: Tree) -> tuple[list[str], list[TokenFeatures]]:
-    """The words, with contractions written out, and a note on each."""
+    """The words, with contractions written out, and the features of each."""
     places = _places(tree)
     tags = [leaf.label for leaf, *_ in places]
     words = _in_full([leaf.word or "" for leaf, *_ in places], tags)

@@ -8,8 +8,9 @@ from itertools import islice
 
 import regex
 
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー]"
-_LETTER = rf"(?:[A-Za-z0-9_]|(?!{_UNSPACED})[\p{{L}}\p{{M}}\p{{N}}])"
+from polarized_vae.support.scripts import UNSPACED
+
+_LETTER = rf"(?:[A-Za-z0-9_]|(?!{UNSPACED.pattern})[\p{{L}}\p{{M}}\p{{N}}])"
 _NOT = rf"n['’]t(?!{_LETTER})"
 _CLITIC = rf"['’](?:s|re|ve|ll|d|m)(?!{_LETTER})"
 _STEM = rf"(?:(?!{_NOT}){_LETTER})+"
@@ -24,7 +25,7 @@ WORD_PATTERN = (
 _WORD = regex.compile(WORD_PATTERN)
 _CLINGS_LEFT = regex.compile(rf"(?i:{_NOT}|{_CLITIC}|[.,;:!?%)\]}}”’…»،؛؟।]+)")
 _CLINGS_RIGHT = frozenset("([{$#“‘«¿¡")
-_CLINGS_BOTH_WAYS = regex.compile(rf"{_UNSPACED}|[\u3001-\u303f\uff01-\uff0f\uff1a-\uff20]")
+_CLINGS_BOTH_WAYS = regex.compile(rf"{UNSPACED.pattern}|[\u3001-\u303f\uff01-\uff0f\uff1a-\uff20]")
 
 
 def split_words(sentence: str) -> list[str]:

@@ -49,7 +49,7 @@ _DOUBLES = re.compile(
 
 
 def form_by_ending(word: str) -> int:
-    """Surer than a tag, for a regular verb. Its participle counts as the past."""
+    """A regular verb's form by its ending, which is more reliable than its tag. A participle is past."""
     if word.endswith("ing") and any(vowel in word[:-3] for vowel in "aeiouy"):
         return PROGRESSIVE
     if word.endswith("ed") and len(word) > 3 and (not word.endswith("eed") or word in ("agreed", "freed")):

@@ -145,7 +145,7 @@ class Lexicon(Vocabulary):
     def _settle_first_words(
         self, words: np.ndarray, ids: np.ndarray, found: Arrays, firsts: np.ndarray
     ) -> None:
-        """A first word's capital says nothing, and the parser's tag little. The vocabulary knows better."""
+        """Decides from the vocabulary whether a first word is a name, as its capital and tag cannot."""
         kinds = found["kind"]
         # The parser takes some unknown names for determiners.
         misread = firsts[(ids[firsts] == UNKNOWN) & (found["tag"][firsts] == TAGS.index("DT"))]
@@ -162,7 +162,7 @@ class Lexicon(Vocabulary):
                 kinds[place] = Kind.CONTENT
 
     def spell(self, sentences: Sequences, place: int, form: int, first: bool) -> str:
-        """The word at `place` in `form`: as typed, less the capital that it has only for being `first`."""
+        """The word at `place` in `form`: as typed, without a capital that it only has for being `first`."""
         found = sentences.token_features
         if form != found["form"][place]:
             return self.verbs.forms(found["word"][place].lower())[form]

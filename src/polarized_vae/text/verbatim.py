@@ -12,7 +12,7 @@ from polarized_vae.text.vocabulary import Vocabulary
 
 
 class Verbatim(Vocabulary):
-    """Its `Sequences` have these notes on each word:
+    """Its `Sequences` have these features of each word:
 
     `word`: as typed. `key`: equal for equal words, known or not. `mark`: whether it is punctuation.
     `space`: whether one stands before it.
@@ -42,7 +42,7 @@ class Verbatim(Vocabulary):
         )
 
     def spell(self, tokens: Sequence[int], source: Sequences, places: np.ndarray) -> str:
-        """A token past the vocabulary copies the word of `source`, one sentence, at that one of `places`.
+        """Tokens as text. Token `len(self) + i` copies the word at `places[i]` of the sentence `source`.
 
         The output is spaced, and starts, as its source does.
         """

@@ -72,7 +72,7 @@ class Verbs:
         return self._forms[self._rows[word]] if word in self._rows else conjugate(word)
 
     def identify(self, word: str) -> tuple[int, int]:
-        """A number that is equal for the forms of one verb, and its row of `ids`, were the word a verb."""
+        """Takes the word as a verb: a number that is equal for all its forms, and its row of `ids`."""
         if word in self._rows:
             return self._rows[word], self._rows[word]
         if not (word.isascii() and word.isalpha()) or word in BE:

@@ -79,13 +79,13 @@ def train(
 
     with ExitStack() as stack:
         group = join_process_group(device)
-        stack.enter_context(narrated(verbose and group.leads))
+        stack.enter_context(narrated(verbose and group.is_leader))
         stack.enter_context(training_arithmetic())
         initial, named = Initial.read(init) if init else None, stack.enter_context(custom_criteria(subspaces))
         plan = Plan(
             recipe, Path(config) if config else None, named, changes, initial.config if initial else None
         )
-        kept = out if group.leads else None
+        kept = out if group.is_leader else None
         folder = RunFolder(
             Path(kept or stack.enter_context(tempfile.TemporaryDirectory())), temporary=not kept
         )
@@ -100,7 +100,7 @@ def train(
             return PolarizedVAE.from_pretrained(folder.path, device=str(group.device))
 
         sent = {cache_folder(): mined, folder.path: [CHECKPOINT] * resume}
-        dataset, resolved = group.leader_first(get_ready, sent)
+        dataset, resolved = group.run_leader_first(get_ready, sent)
         network = new_network(dataset, resolved)
         if initial:
             initial.copy_into(network)
@@ -109,7 +109,7 @@ def train(
         run.finish()
         if kept:
             logger.info("The best model on dev is in %s.", kept)
-        return group.leader_first(best_model, {folder.path: model_folder.every_file()})
+        return group.run_leader_first(best_model, {folder.path: model_folder.every_file()})
 
 
 def _prepared(
@@ -135,7 +135,7 @@ def _prepared(
 
 
 def _files(source: Source) -> list[Path]:
-    """Those of the data, where it is in files."""
+    """The paths among the data; none if it was given in memory."""
     items = [Path(source)] if isinstance(source, str | os.PathLike) else source
     listed = items if isinstance(items, list | tuple) else []
     return [Path(item) for item in listed if isinstance(item, os.PathLike) and str(item) != "-"]

@@ -12,7 +12,7 @@ from polarized_vae.model.media import medium_type
 from polarized_vae.model.network import Network
 from polarized_vae.training.dataset import Dataset
 
-_MOST_NUMBERS = 33  # more are stood for by this many quantiles
+_MOST_NUMBERS = 33  # more distinct numbers are replaced by this many quantiles
 _EXAMPLES_EACH, _EXAMPLES_IN_ALL = 256, 4096
 
 

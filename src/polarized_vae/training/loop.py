@@ -81,9 +81,9 @@ class Run:
         """
         with Interruption() as interruption, progress("Training", total=1) as advance:
             self._train(interruption, advance)
-            (signal,) = self._group.greatest(interruption.number)
+            (signal,) = self._group.maximum(interruption.number)
         if signal:
-            if self._group.leads and not self._folder.temporary and self._state.step:
+            if self._group.is_leader and not self._folder.temporary and self._state.step:
                 logger.warning(
                     "Stopped at step %s, which is saved in %s. The same command with --resume goes on.",
                     *(f"{self._state.step:,}", self._folder.path),
@@ -99,24 +99,24 @@ class Run:
         state, group = self._state, self._group
         self._saved_at = time.perf_counter()
         began, signal = self._saved_at - state.seconds, 0.0
-        (done,) = group.greatest(self._share_done())
+        (done,) = group.maximum(self._share_done())
         advance(done)
         while done < 1 and not signal:
             self._losses.append(self._learner.learn(self._batches[state.step], state.step, done))
             now, before = time.perf_counter(), done
             state.step, state.seconds = state.step + 1, now - began
             # Clocks and signals differ among processes, and all must take the same steps at the same rate.
-            done, signal, due = group.greatest(
+            done, signal, due = group.maximum(
                 self._share_done(), interruption.number, now - self._saved_at >= self._save_after
             )
             advance(done - before)
             validating = done >= 1 or state.step % self._config.validate_every == 0
             if validating or signal or due:
-                group.leader_alone(partial(self._take_stock, validating))
+                group.run_on_leader(partial(self._validate_and_save, validating))
                 self._losses, self._saved_at = [], time.perf_counter()
                 if not validating:
                     self._save_after = max(CHECKPOINT_SECONDS, (self._saved_at - now) / _MOST_TIME_SAVING)
-                (done,) = group.greatest(self._share_done())
+                (done,) = group.maximum(self._share_done())
 
     def _share_done(self) -> float:
         """By the steps or by the clock, whichever is ahead."""
@@ -124,7 +124,7 @@ class Run:
             return 1.0
         return max(self._state.step / self._steps, self._state.seconds / self._seconds)
 
-    def _take_stock(self, validating: bool) -> None:
+    def _validate_and_save(self, validating: bool) -> None:
         state = self._state
         state.add_up(torch.stack(self._losses).tolist(), time.perf_counter() - self._saved_at)
         self._require(math.isfinite(state.sums["train_loss"]) and self._learner.is_finite())
@@ -144,7 +144,7 @@ class Run:
             self._monitor.report(state.history[-1], self._steps)
 
     def _publish(self) -> None:
-        """Brings the folder's other files level with its checkpoint."""
+        """Updates the folder's model and metrics to match its checkpoint."""
         if self._state.at_its_best:
             self._folder.record_model(self._model)
         self._folder.record_metrics(self._state.history)
@@ -162,7 +162,7 @@ class Run:
             return
         self._state = load_checkpoint(self._folder.checkpoint, self._learner, self._origin)
         logger.info("Resuming from step %s.", f"{self._state.step:,}")
-        if self._group.leads:
+        if self._group.is_leader:
             if not self._state.at_its_best and not self._folder.has_model:
                 logger.warning("The best model so far is gone from the folder, so a later one replaces it.")
                 self._state.best_step = self._state.best_loss = None

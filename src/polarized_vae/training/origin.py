@@ -15,7 +15,7 @@ _MAY_CHANGE = {"training": {"epochs", "min_steps", "max_steps", "max_minutes", "
 class Origin:
     config: dict[str, Any]
     processes: int
-    examples: dict[str, str]  # fingerprints, each under the words that a message has for it
+    examples: dict[str, str]  # fingerprints, by the phrase that names each in a message
     annotations: dict[str, str]
     prepared: str  # the fingerprint of what was made of all these
 
@@ -33,7 +33,7 @@ class Origin:
         return cls(config.stored(), processes, examples, annotations, dataset.fingerprint())
 
     def changes(self, now: "Origin") -> list[str]:
-        """What differs, in words, without what merely follows from it."""
+        """Describes each difference, leaving out those that another one causes."""
         before, after = self._settings(), now._settings()
         changes = [
             f"{key} (was {before.get(key)}, now {after.get(key)})" for key in _differing(before, after)

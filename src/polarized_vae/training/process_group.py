@@ -18,7 +18,7 @@ from polarized_vae.support.devices import resolve_device
 from polarized_vae.support.errors import InputError
 
 # The others wait this long for the leader to parse and mine.
-_PATIENCE = timedelta(hours=6)
+_TIMEOUT = timedelta(hours=6)
 
 Result = TypeVar("Result")
 
@@ -30,35 +30,35 @@ class ProcessGroup:
     size: int = 1
 
     @property
-    def leads(self) -> bool:
+    def is_leader(self) -> bool:
         return self.rank == 0
 
-    def leader_says(self, answer: bool) -> bool:
+    def broadcast_flag(self, answer: bool) -> bool:
         if self.size == 1:
             return answer
         flag = torch.tensor(int(answer))  # on the host, so that no GPU has to wait for it
         distributed.broadcast(flag, src=0)
         return bool(flag)
 
-    def greatest(self, *numbers: float) -> list[float]:
-        """The greatest that any process has for each number."""
+    def maximum(self, *numbers: float) -> list[float]:
+        """Each number's maximum over all processes."""
         if self.size == 1:
             return list(numbers)
         shared = torch.tensor(numbers, dtype=torch.float64)
         distributed.all_reduce(shared, distributed.ReduceOp.MAX)
         return shared.tolist()
 
-    def leader_alone(self, work: Callable[[], object]) -> None:
+    def run_on_leader(self, work: Callable[[], object]) -> None:
         """The others wait for the leader's work, and stop if it fails."""
-        self.leader_first(work if self.leads else lambda: None, {})
+        self.run_leader_first(work if self.is_leader else lambda: None, {})
 
-    def leader_first(self, work: Callable[[], Result], files: Mapping[Path, Sequence[str]]) -> Result:
-        """The leader works and sends its `files`; the others then work, with those to spare them the effort.
+    def run_leader_first(self, work: Callable[[], Result], files: Mapping[Path, Sequence[str]]) -> Result:
+        """The leader does the work and sends its `files`. The others then do it, using those as a cache.
 
         Each process names its own folders, in the same order. File names are read when the leader is done.
         """
-        if not self.leads:
-            if not self.leader_says(False):
+        if not self.is_leader:
+            if not self.broadcast_flag(False):
                 raise InputError("The first process stopped. Its message gives the cause.")
             for folder in files:
                 self._receive(folder)
@@ -67,7 +67,7 @@ class ProcessGroup:
         try:
             result, succeeded = work(), True
         finally:
-            self.leader_says(succeeded)
+            self.broadcast_flag(succeeded)
         for folder, names in files.items() if self.size > 1 else ():
             self._send(folder, names)
         return result
@@ -107,7 +107,7 @@ def join_process_group(device_name: str) -> ProcessGroup:
         device = torch.device("cpu")  # MPS has no collectives
     if not distributed.is_initialized():
         distributed.init_process_group(
-            "cpu:gloo,cuda:nccl" if device.type == "cuda" else "gloo", timeout=_PATIENCE
+            "cpu:gloo,cuda:nccl" if device.type == "cuda" else "gloo", timeout=_TIMEOUT
         )
         atexit.register(_leave_group)
     return ProcessGroup(device, distributed.get_rank(), distributed.get_world_size())
@@ -116,7 +116,7 @@ def join_process_group(device_name: str) -> ProcessGroup:
 def _leave_group() -> None:
     """The group must outlive each run's DistributedDataParallel.
 
-    That would else free it while holding the GIL, and wait for gloo's threads, which may wait for the GIL.
+    Otherwise that frees it while holding the GIL, and waits for gloo's threads, which may wait for the GIL.
     """
     if distributed.is_initialized():
         distributed.destroy_process_group()

@@ -18,7 +18,7 @@ CHECKPOINT, METRICS, SOURCES = "checkpoint.safetensors", "metrics.jsonl", "run.j
 
 
 class RunFolder:
-    """The checkpoint is written first, and the rest follows from it: so a kill at any point can be mended."""
+    """The checkpoint is written first and the other files follow from it, so a killed run can resume."""
 
     def __init__(self, path: Path, *, temporary: bool = False) -> None:
         self.path, self.checkpoint, self.temporary = path, path / CHECKPOINT, temporary
@@ -108,9 +108,9 @@ class RunFolder:
         try:
             yield
         except OSError as error:
-            hint = "Mend that, or choose another folder."
+            hint = "Fix that, or choose another folder."
             if os.path.isfile(self.checkpoint) and not self._holds_older_run:  # noqa: PTH113 (never raises)
-                hint = "The last checkpoint is whole: mend that, and go on with --resume."
+                hint = "The last checkpoint is whole: fix that, and go on with --resume."
             raise InputError(f"Cannot write to {self.path}: {error.strerror}. {hint}") from None
 
 

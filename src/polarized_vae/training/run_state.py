@@ -45,7 +45,7 @@ class RunState:
         self.sums = {}
 
     def out_of_patience(self, config: TrainingConfig) -> bool:
-        """Dev is scored at the full KL weight, so a validation counts only once training bears that too."""
+        """Dev is scored at the full KL weight, so a validation counts only once annealing has ended."""
         if config.patience is None or self.best_step is None:
             return False
         since = max(self.best_step + 1, config.kl_anneal_steps)

@@ -36,7 +36,7 @@ def markers():
         ("the zebra was there .", 1, []),
     ],
 )
-def test_only_words_that_speak_for_another_label_are_objected_to(markers, text, wanted, objected):
+def test_only_words_that_mark_another_label_count_against_it(markers, text, wanted, objected):
     (evidence,) = markers.against(VOCABULARY.encode([text]), np.array([wanted]))
     assert [word for word, own in zip(text.split(), evidence, strict=True) if own > 1] == objected
 
@@ -56,7 +56,7 @@ def test_hidden_words_leave_one_gap():
 
 
 @pytest.mark.parametrize("reshaped", [False, True])
-def test_training_never_shows_a_strong_giveaway(markers, reshaped):
+def test_training_never_shows_a_strong_marker(markers, reshaped):
     sources = VOCABULARY.encode([text for text in TEXTS if "awful" in text])
     memory, rng = MemoryConfig(add_words=0), np.random.default_rng(0)
     masked = MaskedSource.damaged(sources, markers.supporting(sources), memory, reshaped, rng)

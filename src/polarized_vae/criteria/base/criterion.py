@@ -66,7 +66,7 @@ class Criterion(ABC):
 
     @abstractmethod
     def why_no_positives(self) -> str | None:
-        """The cause and the mend; None if having no positives is fine."""
+        """What is wrong and how to fix it; None if having no positives is fine."""
 
     def why_no_negatives(self) -> str:
         return "all the examples are alike. Add more varied data."

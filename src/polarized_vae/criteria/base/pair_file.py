@@ -30,18 +30,18 @@ def read_pair_file(path: Path, corpus: Corpus) -> tuple[Pairs, list[str]]:
     if all(find(name) is not None for name in ends):  # short examples look like a header
         rows.insert(0, (*ends, label))
 
-    left, right, labels, strangers = [], [], [], []
+    left, right, labels, unknown = [], [], [], []
     for first, second, said in rows:
         ours, theirs = find(first), find(second)
         if ours is None or theirs is None:
-            strangers.append(first if ours is None else second)
+            unknown.append(first if ours is None else second)
         else:
             left.append(ours)
             right.append(theirs)
             labels.append(said.lower())
     # A blank among labels is no label, even if the labelled pairs all lie outside this corpus.
     blank = "-" if any(said for _, _, said in rows) else ""
-    return Pairs.of(left, right, [said or blank for said in labels]), strangers
+    return Pairs.of(left, right, [said or blank for said in labels]), unknown
 
 
 @lru_cache(maxsize=2)

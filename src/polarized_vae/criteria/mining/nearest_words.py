@@ -24,7 +24,7 @@ def nearest_by_words(words: IndexLists, count: int, rng: np.random.Generator) ->
         parts = (slice(start, start + _PAIRS) for start in range(0, len(left), _PAIRS))
         return -np.concatenate([(rows[left[part]] * rows[right[part]]).sum(axis=1) for part in parts])
 
-    # A word that only one sentence has would win its race, and lead to no other.
+    # A word that only one sentence has would get the lowest hash, and match no other sentence.
     owners, members = words.members(np.arange(len(words)))
     shared = np.bincount(has_word.indices)[members] > 1
     features = IndexLists.from_pairs(owners[shared], members[shared], len(words))

@@ -48,7 +48,7 @@ class Shortlist:
 def min_hash_order(features: IndexLists, weights: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """A random order in which items that share much of their features' weight tend to be side by side.
 
-    Features race, the heavier ones faster, and items are sorted by their first three to finish. Unlike
+    This is weighted MinHash: items are sorted by the three features that have their lowest hashes. Unlike
     hash buckets, this adapts to the data: the more crowded a region, the more neighbours agree on.
     """
     times = rng.exponential(size=len(weights)) / weights

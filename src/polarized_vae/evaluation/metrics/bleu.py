@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from sacrebleu.metrics import BLEU
 
-from polarized_vae.data.columns import UNSPACED
+from polarized_vae.support.scripts import UNSPACED
 
 ORDER = 4
 _SMOOTHING = "exp"  # the default of `BLEU`, though not of its `compute_bleu`

@@ -9,7 +9,7 @@ from polarized_vae.support.progress import without_bars
 
 @contextmanager
 def loading(name: str) -> Iterator[None]:
-    """Explains a model that cannot be had."""
+    """Turns a failure to load a model into an `Unavailable` that says how to get it."""
     try:
         with without_bars(import_extra("transformers")):
             yield

@@ -1,4 +1,4 @@
-"""Who says what attribute an output has: never the model under test."""
+"""Judges: predictors of the attributes of outputs, independent of the model under test."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -41,8 +41,8 @@ class Judge:
     labels: tuple[str, ...] = ()
 
 
-class Panel:
-    """Judges that share the features of one training corpus."""
+class JudgeTrainer:
+    """Trains judges, which share the features of one training corpus."""
 
     def __init__(self, training: Corpus | None, arrays: ArrayReader | None, seed: int) -> None:
         self._arrays, self._seed = arrays, seed

@@ -53,7 +53,7 @@ def grade_correlations(
         column = criterion.removeprefix("score:")
         try:
             grades = np.array(
-                numbers_in(pair_column(column, corpus), column, "Mend it, or leave it blank."), float
+                numbers_in(pair_column(column, corpus), column, "Correct it, or leave it blank."), float
             )
         except MissingSource:
             continue

@@ -15,6 +15,7 @@ from polarized_vae.criteria import MissingSource, values_of
 from polarized_vae.data import Corpus
 from polarized_vae.evaluation.attributes import Attribute
 from polarized_vae.evaluation.scorable import Scorable, inputs_of, posterior_means
+from polarized_vae.support.pca import two_components
 
 _GREY = "#c5cbd5"
 _COLOURS = [str(colour) for colour in TABLEAU_COLORS.values()]
@@ -45,7 +46,7 @@ def plot_subspaces(model: Scorable, corpus: Corpus, attributes: Mapping[str, Att
 
 def _plot(codes: np.ndarray, coloured_by: str, values: list[Any]) -> Plot:
     """The codes [examples, dim] on their two principal components."""
-    points, shares = _two_components(codes)
+    points, shares = two_components(codes)
     x, y = points.T
     figure = Figure(figsize=(5.2, 3.9), dpi=160, layout="constrained")  # no pyplot, so no display is needed
     axes = figure.subplots()
@@ -63,10 +64,3 @@ def _plot(codes: np.ndarray, coloured_by: str, values: list[Any]) -> Plot:
     image = BytesIO()
     figure.savefig(image, format="png", metadata={"Software": None})
     return Plot(f"data:image/png;base64,{b64encode(image.getvalue()).decode()}", coloured_by, legend)
-
-
-def _two_components(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    centred = np.pad(codes - codes.mean(axis=0), ((0, 0), (0, 1)))  # so that one dimension still has two
-    variances, directions = np.linalg.eigh(centred.T @ centred)
-    largest = [-1, -2]
-    return centred @ directions[:, largest], np.abs(variances[largest]) / max(variances.sum(), 1e-12)

@@ -3,24 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-import rich.table
-from rich import box
-from rich.console import Console
-
 from polarized_vae.evaluation.report.tables import result_tables
+from polarized_vae.support.terminal import new_table, plain_console, print_table
 
 
 def print_results(results: Mapping[str, Any]) -> None:
-    console = Console(highlight=False, markup=False, emoji=False)
+    console = plain_console()
     for table in result_tables(results):
-        drawn = rich.table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for position, heading in enumerate(table.header):
-            drawn.add_column(heading, justify="right" if position else "left", overflow="fold")
+        drawn = new_table(*table.header, justify_right=True)
         for row in table.rows:
             drawn.add_row(*row)
-        console.print(table.title, style="bold")
-        console.print(drawn)
-        console.print(table.note, style="dim", end="\n\n")
+        print_table(console, table.title, drawn, table.note)
     for score, reason in results["left_out"].items():
         console.print(f"Left out {score}. {reason}", soft_wrap=True)
     console.print(f"Signature: {results['signature']}", style="dim", soft_wrap=True)

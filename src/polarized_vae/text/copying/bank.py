@@ -30,9 +30,9 @@ _PER_LENGTH, _PER_LONG_LENGTH, _LONG = 700, 200, 18
 _FAMILIARITY = 0.25  # what a structure gains for being e times as common, in misfitting words
 _POOL = 600  # of the structures that fit best, among which varied ones are sought
 
-# How many edits of the exemplar's tree it is worth not to add a word, and not to drop one.
+# The costs of adding a word and of dropping one, in edits of the exemplar's tree. Each pair is tried.
 _TRADES = ((0.3, 0.3), (1, 1), (3, 0.3), (3, 1), (3, 3))
-_NEAREST, _SHORTLIST = 5, 80  # for each trade: kept, of those that the quick distance between tags finds
+_NEAREST, _SHORTLIST = 5, 80  # structures kept for each pair of costs, and shortlisted by their tags
 _NODES_PER_TAG = 1.7
 
 # The words that a structure has room for, by their tags' prefixes, and what a misfit of one costs.
@@ -145,7 +145,7 @@ class Bank:
 
     @cached_property
     def _tree(self) -> Callable[[int], Tree]:
-        """Reads each when it is first needed: one sentence needs few."""
+        """Reads a tree when it is first needed, since one sentence needs only a few."""
         return cache(lambda index: read_tree(self.brackets[index]))
 
 

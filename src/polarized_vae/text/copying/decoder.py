@@ -24,7 +24,7 @@ from polarized_vae.text.verbs import MISSING
 
 _WORD_SCALE = 0.1
 _INPUT_GAIN = 3.0  # the same vectors score the next word, where they need to be smaller
-_CONTEXT_GAIN = 1.0  # nats: how much likelier a word that fits is in its place
+_CONTEXT_GAIN = 1.0  # nats: how much its context should raise the log-probability of a word that fits
 
 
 class CopyState(NamedTuple):
@@ -85,7 +85,7 @@ class CopyDecoder(nn.Module):
     def forward(
         self, codes: Tensor, sentences: Sequences, rng: np.random.Generator, sources: Sequences
     ) -> Tensor:
-        """The mean negative log-likelihood, in nats, of saying each sentence with its source's words."""
+        """The mean negative log-likelihood, in nats, of each sentence given its source's words."""
         memory = self.remember(sources, rng if self.training else None)
         copies = memory.align(sources, sentences, once=self.memory.coverage)
         if self.training:
@@ -100,9 +100,10 @@ class CopyDecoder(nn.Module):
         return codes.new_zeros(len(codes)).index_add(0, rows, nats)
 
     def awkwardness(self, sentences: Sequences) -> Tensor:
-        """For each sentence, the nats by which its words miss being likelier in their place than anywhere.
+        """For each sentence, how badly its words fit their context, in nats.
 
-        Unlike perplexity, it does not hold a rare word against a sentence, nor average a fault away.
+        A word should be `_CONTEXT_GAIN` nats likelier in context than by its frequency alone. The shortfalls
+        are summed, not averaged, so a long sentence does not dilute a fault.
         """
         codes = self.output.weight.new_zeros(len(sentences), self.latent_size)
         nothing = self.remember(self.lexicon.blanks(len(sentences)))

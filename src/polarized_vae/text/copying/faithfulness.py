@@ -1,4 +1,4 @@
-"""What an output does to its source's words, by the parser's reading of both."""
+"""How an output changes its source's words, judged from the parse trees of both."""
 
 from typing import NamedTuple, Self
 
@@ -15,7 +15,7 @@ _WORTH = np.array([{Kind.STRUCTURE: 0, Kind.FUNCTION: 0, Kind.LINK: 0.5}.get(kin
 _PARTICIPANTS = (Role.AGENT, Role.PATIENT, Role.RECIPIENT, Role.ATTRIBUTE)
 
 
-class Reading(NamedTuple):
+class ParsedWords(NamedTuple):
     """Each array is [sentences, words]."""
 
     words: np.ndarray
@@ -24,7 +24,7 @@ class Reading(NamedTuple):
     essential: np.ndarray  # a name, a number, a negation or a rare word
     roles: np.ndarray
     is_content_word: np.ndarray  # a content word or a pronoun
-    governors: np.ndarray  # the nearest solid word above, or NO_HEAD
+    governors: np.ndarray  # the nearest content word above, or NO_HEAD
     determined: np.ndarray  # has an article, or a word in its place
     joined: np.ndarray  # goes on from the word before, as in "12 paintings" or "ice cream"
     tense: np.ndarray  # [sentences] 1 for the past, -1 for the present, 0 with no finite verb
@@ -42,8 +42,8 @@ class Reading(NamedTuple):
         )
         is_content_word = (kinds >= Kind.CONTENT) & (kinds != Kind.NEGATION) | real & _tagged(tags, "PRP")
         governors = np.where(real, heads, NO_HEAD)
-        while (hollow := (governors != NO_HEAD) & ~_at(is_content_word, governors)).any():
-            governors = np.where(hollow, _at(heads, governors), governors)
+        while (on_function_word := (governors != NO_HEAD) & ~_at(is_content_word, governors)).any():
+            governors = np.where(on_function_word, _at(heads, governors), governors)
         determined = np.zeros((len(words), words.shape[1] + 1), bool)
         determiners = real & _tagged(tags, *DETERMINERS)
         np.put_along_axis(determined, np.where(determiners, heads, NO_HEAD), True, axis=1)
@@ -62,7 +62,7 @@ class Reading(NamedTuple):
         )
 
     def core(self) -> np.ndarray:
-        """The main verb, and the head word of each who takes part in it."""
+        """The main verb, and the head word of each of its arguments."""
         top, acts = self.governors == NO_HEAD, self.is_content_word & (self.roles == Role.ACTION)
         takes_part = self.is_content_word & np.isin(self.roles, _PARTICIPANTS)
         # In "a man holding a sign", with no other verb above or beside it, "holding" is the main one.
@@ -70,7 +70,7 @@ class Reading(NamedTuple):
         return main | (takes_part & (top | _at(main, self.governors)))
 
     def subject(self) -> np.ndarray:
-        """The first word of the core that is no verb."""
+        """The first argument of the main verb."""
         nouns = self.core() & (self.roles != Role.ACTION)
         return nouns & (nouns.cumsum(1) == 1)
 
@@ -82,7 +82,7 @@ class Changes(NamedTuple):
 
 def changes(sources: Sequences, outputs: Sequences, copies: np.ndarray) -> Changes:
     """`copies` [outputs, words] gives the source's word that each word repeats, or NONE."""
-    source, output, copied = Reading.of(sources), Reading.of(outputs), copies != NONE
+    source, output, copied = ParsedWords.of(sources), ParsedWords.of(outputs), copies != NONE
     kept = np.zeros((len(sources), source.worth.shape[1] + 1), bool)
     np.put_along_axis(kept, copies, True, axis=1)
     dropped, added = ~kept[:, :-1] & (source.worth > 0), ~copied & (output.worth > 0)

@@ -59,7 +59,7 @@ class Memory:
         )
         if noise is not None:
             dropout = np.where(feature["kind"] == Kind.FUNCTION, _FUNCTION_WORD_DROPOUT, config.drop_words)
-            # Half the rows lose nothing, as a real source does not.
+            # Half the rows keep every word, as a source does at inference.
             present &= noise.random(ids.shape) >= dropout * (noise.random((len(ids), 1)) < 0.5) * 2
             present &= noise.random((len(ids), 1)) >= config.dropout
             open_class = (feature["kind"] >= Kind.CONTENT) & (feature["kind"] != Kind.NEGATION)
@@ -99,7 +99,7 @@ class Memory:
         same &= real[:, :, None] & self.present[:, None]
 
         same_head = theirs["head_key"][places][:, :, None] == ours["head_key"][self.places][:, None]
-        # An article belongs to its noun, and is no copy before another one.
+        # An article counts as a copy only before the noun that it had in the source.
         articles = (theirs["tag"][places] == _ARTICLE) & (theirs["kind"][places] == Kind.FUNCTION)
         return pair_up(same * (same_head.astype(np.int8) + ~articles[:, :, None]), once)
 
@@ -112,7 +112,7 @@ def _add_words(
     share: float,
     noise: np.random.Generator,
 ) -> None:
-    """Hangs a modifier from another sentence on a noun or a verb of its own, for the decoder to leave out."""
+    """Attaches a modifier from another sentence to a noun or verb, for the decoder to learn to omit."""
     own = np.arange(places.shape[1]) < sources.lengths[:, None]
     roles, kinds, nouns = (
         sources.token_features["role"][places],
@@ -121,11 +121,11 @@ def _add_words(
     )
     donors, rows = noise.permutation(len(places)), np.arange(len(places))
     optional = (roles == Role.MODIFIER) | (roles == Role.ACTION) | ((kinds == Kind.CONTENT) & ~nouns)
-    twigs = _any_of(own & optional & (heads != NONE) & (kinds != Kind.NEGATION), noise)[donors]
-    twigs[noise.random(len(twigs)) >= share] = NONE
-    on_noun = nouns[donors, heads[donors, twigs]]
+    modifiers = _any_of(own & optional & (heads != NONE) & (kinds != Kind.NEGATION), noise)[donors]
+    modifiers[noise.random(len(modifiers)) >= share] = NONE
+    on_noun = nouns[donors, heads[donors, modifiers]]
     hosts = _any_of(own & np.where(on_noun[:, None], nouns, roles == Role.ACTION), noise)
-    graft(places, heads, lengths, np.where(donors == rows, NONE, hosts), twigs, donors)
+    graft(places, heads, lengths, np.where(donors == rows, NONE, hosts), modifiers, donors)
 
 
 def _any_of(allowed: np.ndarray, noise: np.random.Generator) -> np.ndarray:

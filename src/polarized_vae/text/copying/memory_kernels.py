@@ -38,28 +38,28 @@ def graft(
     heads: np.ndarray,
     lengths: np.ndarray,
     hosts: np.ndarray,
-    twigs: np.ndarray,
+    modifiers: np.ndarray,
     donors: np.ndarray,
 ) -> None:
-    """Gives each row, if there is room, the word `twigs[row]` of `donors[row]` and all that depends on it."""
+    """Appends to each row, if it fits, the subtree under the word `modifiers[row]` of `donors[row]`."""
     width, before = places.shape[1], lengths.copy()
     moved = np.empty(width, np.int64)
     for row in range(len(places)):
-        donor, twig, end = donors[row], twigs[row], lengths[row]
-        if twig == NONE or hosts[row] == NONE:
+        donor, modifier, end = donors[row], modifiers[row], lengths[row]
+        if modifier == NONE or hosts[row] == NONE:
             continue
         for word in range(before[donor]):
             node = word
-            while node != NONE and node != twig:
+            while node != NONE and node != modifier:
                 node = heads[donor, node]
-            moved[word] = end if node == twig else NONE
-            end += node == twig
+            moved[word] = end if node == modifier else NONE
+            end += node == modifier
         if end > width:
             continue
         for word in range(before[donor]):
             if moved[word] != NONE:
                 places[row, moved[word]] = places[donor, word]
-                heads[row, moved[word]] = hosts[row] if word == twig else moved[heads[donor, word]]
+                heads[row, moved[word]] = hosts[row] if word == modifier else moved[heads[donor, word]]
         lengths[row] = end
 
 
@@ -67,7 +67,7 @@ def graft(
 def pair_up(scores: np.ndarray, once: bool) -> np.ndarray:
     """For each word [rows, words], its best-scoring slot, or NONE where no score is positive.
 
-    Surer matches choose first, so that a word's twin does not take its slot.
+    The best matches are assigned first, so that a repeated word does not take the wrong slot.
     """
     rows, words, slots = scores.shape
     chosen = np.full((rows, words), NONE)

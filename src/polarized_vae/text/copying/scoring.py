@@ -1,4 +1,4 @@
-"""How well a candidate says its source, by the model's own scores and the bundled parser."""
+"""How well a candidate preserves its source, by the model's own scores and the bundled parser."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -87,7 +87,7 @@ def score_outputs(decoder: CopyDecoder, sources: Sequences, outputs: Sequences) 
 def _score_batch(decoder: CopyDecoder, sources: Sequences, outputs: Sequences) -> Changes:
     memory = decoder.remember(sources)
     copies = memory.align(sources, outputs)
-    # With its codes withheld, as in a share of training, the decoder judges a wording whatever its structure.
+    # With zero codes, which training also uses, the decoder scores a wording regardless of its structure.
     no_codes = decoder.output.weight.new_zeros(len(outputs), decoder.latent_size)
     wording = {
         "surprise": decoder.surprise(no_codes, outputs, memory, copies).cpu().numpy(),

@@ -28,7 +28,7 @@ def ranked_edits(job: RankingJob, vocabulary: Vocabulary) -> list[list[Candidate
     network, texts, codes = job.network, job.texts, job.codes
     joined = inference.joined(codes)
     evidence = MarkerEvidence.of(joined, job.sources, network)
-    owners, edits = evidence.tries()
+    owners, edits = evidence.masks_to_try()
     width = max(job.count, _RESHAPING_BEAM if network.decoder.reshapes else _BEAM)
     surprises: dict[tuple[int, str], float] = {}
     for owner, beam in zip(
@@ -64,7 +64,7 @@ def _miss_costs(labelled: bool, reach: np.ndarray, misses: np.ndarray) -> np.nda
 
 
 def _misses(subspace: Subspace, found: Gaussian, codes: Tensor) -> np.ndarray:
-    """In nats: the KL divergence between the values that the wanted codes and the outputs' suggest."""
+    """In nats: the KL divergence between the value distributions of the wanted codes and of the outputs."""
     wanted, temperature = found._replace(mean=codes), subspace.config.temperature
     if not subspace.config.values:
         return (subspace.proximity(wanted, found) / temperature).numpy()

@@ -73,7 +73,7 @@ class EditDecoder(nn.Module):
     def forward(
         self, codes: Tensor, sentences: Sequences, rng: np.random.Generator, sources: Sequences
     ) -> Tensor:
-        """The mean negative log-likelihood, in nats, of mending each damaged source into its sentence."""
+        """The mean negative log-likelihood, in nats, of each sentence given its corrupted source."""
         evidence = np.zeros(sources.places()[0].shape)
         for markers in self.markers.values():
             evidence = np.maximum(evidence, markers.supporting(sources))
@@ -136,7 +136,7 @@ class EditDecoder(nn.Module):
         return torch.cat([written, copies], 1), after
 
     def _withheld(self, codes: Tensor, masked: MaskedSource) -> Tensor:
-        """A draft stands in for its subspace's code, which could else pass on what its gaps hide."""
+        """Zeroes the copied subspace's code where there is a source: it could leak the masked words."""
         has_source = (masked.lengths > 0) | masked.gaps[:, 0]
         return codes * on(codes.device, ~(has_source[:, None] & self._is_copied))
 
@@ -152,7 +152,7 @@ class EditDecoder(nn.Module):
         return spread.index_copy(0, cells, entries).unflatten(0, masked.ids.shape)
 
     def _length(self, words: Tensor) -> Tensor:
-        """Of the output, if the rest of the draft were copied."""
+        """Embeds the length that the output would have if the rest of the source were copied."""
         angles = words[:, None] * 2.0 ** -torch.arange(_WAVES, device=words.device)
         return self.projected_length(torch.cat([angles.sin(), angles.cos()], 1))
 

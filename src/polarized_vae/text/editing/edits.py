@@ -1,4 +1,4 @@
-"""Which words of a source an editing decoder may not copy, as they speak against the value asked for."""
+"""Which words of a source the editor masks, because they mark another value than the wanted one."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -10,12 +10,12 @@ from torch import Tensor
 from polarized_vae.model.network import Network
 from polarized_vae.model.steering import value_distances
 from polarized_vae.proximity import Gaussian
-from polarized_vae.text.editing.masked_source import bodies
+from polarized_vae.text.editing.masked_source import lengths_without_stop
 from polarized_vae.text.sequences import UNKNOWN, Sequences
 
-# Evidence in nats, chosen on Yelp dev: always hidden, hidden when there is one try, and hidden in some tries.
+# Evidence in nats, chosen on Yelp dev: always masked, masked without ranking, and masked in some beams.
 _CERTAIN, _LIKELY, _POSSIBLE = 2.5, 1.2, 0.4
-_TOLERATED = 1.0  # in an output; below it are words such as "when", that only lean one way
+_TOLERATED = 1.0  # evidence allowed in an output, for weak markers such as "when"
 _MOST_OPTIONAL = 4  # words
 _REACHES = (0.25, 3.0)
 _MOVED = 1e-3  # a code differs this little from itself in another batch
@@ -44,14 +44,16 @@ class Edits:
 
 class MarkerEvidence(NamedTuple):
     sources: Sequences
-    evidence: np.ndarray  # [sources, longest] against the wanted values, greater the harder a code pushes
+    evidence: (
+        np.ndarray
+    )  # [sources, longest] against the wanted values, growing with the strength of steering
     reach: dict[str, np.ndarray]  # by subspace: 1 at the prototype, more beyond it, less short of it
     wanted: dict[str, np.ndarray]  # by subspace: the number of the value asked for, or -1 to keep the own
 
     @classmethod
     @torch.no_grad()
     def of(cls, codes: Tensor, sources: Sequences, network: Network) -> Self:
-        """Only a subspace whose code is not the source's own objects to anything."""
+        """Evidence comes only from the subspaces whose code differs from the source's own."""
         evidence, reaches, asked = np.zeros(sources.places()[0].shape), {}, {}
         filled = np.flatnonzero(sources.lengths)
         sizes = [subspace.config.size for subspace in network.by_name.values()]
@@ -83,14 +85,14 @@ class MarkerEvidence(NamedTuple):
         strongest = (self.evidence == self.evidence.max(1, keepdims=True)) & (self.evidence >= _POSSIBLE)
         return Edits(self.sources, strongest | (self.evidence >= _LIKELY), self.evidence >= _CERTAIN)
 
-    def tries(self) -> tuple[np.ndarray, Edits]:
-        """Each try's source, and the tries: ever more of the telling words, alone or with a neighbour."""
+    def masks_to_try(self) -> tuple[np.ndarray, Edits]:
+        """Each mask's source, and the masks: more and more markers, alone or with a neighbouring word."""
         certain, real = self.evidence >= _CERTAIN, self.sources.places()[1]
         ranks = (-np.where(certain, 0, self.evidence)).argsort(1, kind="stable").argsort(1)
         masks = [
             certain | (ranks < count) & (self.evidence >= _POSSIBLE) for count in range(_MOST_OPTIONAL + 1)
         ]
-        inner = real & (np.arange(real.shape[1]) < bodies(self.sources)[:, None])
+        inner = real & (np.arange(real.shape[1]) < lengths_without_stop(self.sources)[:, None])
         for mask in masks[:2]:
             padded = np.pad(mask, ((0, 0), (1, 1)))
             masks += [mask | padded[:, 2:] & inner, mask | padded[:, :-2] & inner]

@@ -1,4 +1,4 @@
-"""The words that give a sentence's label away (after Li et al. 2018)."""
+"""Attribute markers: the words that reveal a sentence's label (after Li et al. 2018)."""
 
 import numpy as np
 import torch
@@ -12,12 +12,12 @@ _MOST_FEATURES = 2**15
 _PRIOR_COUNT = 2.0
 _LEAST_EVIDENCE = 0.3  # nats
 _PAIR_EXCESS, _PAIR_DISCOUNT = 0.7, 0.6
-_USUAL_STRONGEST, _MOST_GAIN = 5.0, 1.7  # the evidence of the most telling word, given much data
+_USUAL_STRONGEST, _MOST_GAIN = 5.0, 1.7  # the evidence of the strongest marker, given much data
 _NUMBER_BANDS = 3  # low, middle and high
 
 
 class AttributeMarkers(nn.Module):
-    """For words and pairs of words: the class that each speaks for, and how strongly.
+    """For words and pairs of words: the class that each indicates, and how strongly.
 
     Evidence is the log of how much commoner it is in that class than in the rest, less a standard error.
     """
@@ -61,10 +61,9 @@ class AttributeMarkers(nn.Module):
         self.classes.copy_(torch.from_numpy(np.pad(best[kept], padding)))
 
     def against(self, sentences: Sequences, values: np.ndarray) -> np.ndarray:
-        """[sentences, words] each word's evidence that its sentence does not have its one of `values`.
+        """[sentences, words] each word's evidence against the value that `values` gives its sentence.
 
-        A value of -1 asks for none.
-        Little data can prove little of any word, so there the evidence is scaled up.
+        A value of -1 gives no evidence. A small corpus gives only weak evidence, so it is scaled up.
         """
         evidence, classes = self._weigh(sentences)
         gain = np.clip(_USUAL_STRONGEST / max(float(self.evidence.max()), _LEAST_EVIDENCE), 1, _MOST_GAIN)
@@ -72,7 +71,7 @@ class AttributeMarkers(nn.Module):
         return gain * (evidence * opposed).max(0)
 
     def supporting(self, sentences: Sequences) -> np.ndarray:
-        """[sentences, words] each word's evidence for the class that its sentence's strongest speaks for."""
+        """[sentences, words] each word's evidence for the class that its sentence indicates most strongly."""
         evidence, classes = self._weigh(sentences)
         totals = (evidence[:, :, :, None] * (classes[:, :, :, None] == classes[0][:, None])).sum((0, 2))
         leading = np.take_along_axis(classes[0], totals.argmax(1)[:, None], 1)

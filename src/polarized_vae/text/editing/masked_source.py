@@ -1,4 +1,4 @@
-"""A draft: the words of a source that an editing decoder may copy, in order, with gaps among them."""
+"""The words of a source that the editor may copy, in order, with gaps where words are masked."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -40,9 +40,9 @@ class MaskedSource:
         reshaped: bool,
         rng: np.random.Generator,
     ) -> Self:
-        """For training: giveaways and a few other words become gaps, and some rows are left empty.
+        """For training: attribute markers and a few other words become gaps, and some rows are left empty.
 
-        If `reshaped`, spans are also dropped or added without a trace, so that only a code tells of them.
+        If `reshaped`, spans are also dropped or added with no gap to mark them, so only a code can tell.
         """
         (places, real), rows = sources.places(), len(sources)
         hidden = evidence > rng.uniform(*_THRESHOLDS, (rows, 1))
@@ -50,7 +50,10 @@ class MaskedSource:
         shown, marked = real & ~hidden, hidden & (rng.random((rows, 1)) >= _UNMARKED_GAPS)
         if reshaped:
             chances = rng.random(rows)
-            kept = ~(_spans(bodies(sources), real.shape[1], rng) & (chances < config.drop_words)[:, None])
+            kept = ~(
+                _spans(lengths_without_stop(sources), real.shape[1], rng)
+                & (chances < config.drop_words)[:, None]
+            )
             places, shown, marked = _with_additions(
                 sources, places, shown & kept, marked & kept, chances > 1 - config.add_words, rng
             )
@@ -87,14 +90,14 @@ class MaskedSource:
         return copies
 
 
-def bodies(sentences: Sequences) -> np.ndarray:
+def lengths_without_stop(sentences: Sequences) -> np.ndarray:
     """Each sentence's length without its closing stop, if it has one."""
     last = np.maximum(sentences.starts + sentences.lengths - 1, 0)
     return sentences.lengths - (sentences.token_features["mark"][last] & (sentences.lengths > 0))
 
 
 def _spans(lengths: np.ndarray, width: int, rng: np.random.Generator) -> np.ndarray:
-    """[rows, width] a run within each sentence's first `lengths` words, that spares one of them."""
+    """[rows, width] a span within each sentence's first `lengths` words, never all of them."""
     sizes = 1 + (rng.random(len(lengths)) * np.maximum(0.7 * lengths - 0.3, 0)).astype(np.int64)
     sizes = np.minimum(sizes, np.maximum(lengths - 1, 0))
     starts = _starts(lengths - sizes, rng)[:, None]
@@ -115,9 +118,12 @@ def _with_additions(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The `chosen` rows get a span of another sentence, for the decoder to leave out."""
     (rows, width), donors = places.shape, rng.permutation(len(places))
-    span = _spans(bodies(sources), width, rng)[donors] & (chosen & (donors != np.arange(rows)))[:, None]
+    span = (
+        _spans(lengths_without_stop(sources), width, rng)[donors]
+        & (chosen & (donors != np.arange(rows)))[:, None]
+    )
     span &= span.cumsum(1) <= _LONGEST_ADDITION
-    at = np.broadcast_to(_starts(bodies(sources), rng)[:, None] - 0.5, span.shape)
+    at = np.broadcast_to(_starts(lengths_without_stop(sources), rng)[:, None] - 0.5, span.shape)
     order = np.hstack([np.broadcast_to(np.arange(width), span.shape), at]).argsort(1, kind="stable")
 
     def merged(own: np.ndarray, added: np.ndarray) -> np.ndarray:

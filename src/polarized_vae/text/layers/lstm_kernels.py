@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit, prange
 
-# Fused multiply-adds, and no other liberty. With reordering, freshly compiled kernels round otherwise than
+# Only fused multiply-adds are allowed. With reordering, freshly compiled kernels round differently from
 # cached ones, so a seed would not repeat; and with NaN assumed away, a diverged run would not be seen.
 _FAST = {"contract"}
 _kernel = njit(parallel=True, fastmath=_FAST, error_model="numpy", cache=True)

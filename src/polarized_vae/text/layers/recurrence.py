@@ -14,12 +14,17 @@ from polarized_vae.text.layers.products import Factor, linear, product
 from polarized_vae.text.sequences import Packed
 
 
+def uses_kernels(inputs: Tensor) -> bool:
+    """An accelerator has a fused LSTM of its own. `docs/performance.md` says what the kernels gain."""
+    return inputs.is_cpu
+
+
 def final_states(
     lstm: nn.LSTM, embedding: nn.Module, batch: Packed, mirrored: Tensor, ends: Tensor
 ) -> Tensor:
     """The last state of both directions, for each sentence: [sentences, 2 hidden]."""
     words = embedding(batch.words)
-    if not words.is_cpu:
+    if not uses_kernels(words):
         states = lstm(PackedSequence(words[batch.tokens], torch.tensor(batch.sizes)))[0].data
         forward, backward = states.chunk(2, dim=1)
         return torch.cat([forward[ends], backward[mirrored[ends]]], dim=1)
@@ -47,7 +52,7 @@ def states_over(
     initial: Tensor,
 ) -> Tensor:
     """As `all_states`, over the vectors `words[tokens]`, or over `words` as they stand."""
-    if not words.is_cpu:
+    if not uses_kernels(words):
         inputs = torch.cat([words if tokens is None else words[tokens], context[rows]], dim=1)
         state = initial[None].to(inputs.dtype)
         return lstm(PackedSequence(inputs, torch.tensor(sizes)), (state, torch.zeros_like(state)))[0].data

@@ -1,4 +1,4 @@
-"""What a copying decoder reads its own output with: an LSTM or a Transformer. The code joins every input."""
+"""The LSTM or Transformer that reads a pointer decoder's output so far. The code joins every input."""
 
 import torch
 from torch import Tensor, nn
