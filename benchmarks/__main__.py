@@ -19,6 +19,7 @@ PAGE = RESULTS.parents[1] / "docs/performance.md"
 def run(snli: Snli, parts: list[str], model: Path | None) -> None:
     measures = {
         "speed": lambda: training.speed(snli),
+        "lstm": lambda: training.lstm(snli),
         "transfer": lambda: inference.transfer(snli, inference.model_folder(snli, model)),
         "tree_distance": lambda: tree_distance.against_zss(snli),
         "encode": lambda: inference.encode(snli, inference.model_folder(snli, model)),

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import count
 from typing import Any
+from unittest import mock
 
 import torch
 from torch.utils.flop_counter import FlopCounterMode
@@ -14,6 +15,7 @@ from polarized_vae.config import Config
 from polarized_vae.recipes import resolve_config
 from polarized_vae.support.devices import has_bf16, resolve_device
 from polarized_vae.support.progress import progress
+from polarized_vae.text.layers import recurrence
 from polarized_vae.training.batches import Batches
 from polarized_vae.training.dataset import Dataset
 from polarized_vae.training.loop import new_network
@@ -58,6 +60,25 @@ def speed(snli: Snli) -> dict[str, Any]:
         "fp32_step_gflops": step_rate,
         "fp32_matrix_product_gflops": machine_rate,
         "share_of_matrix_product_rate": step_rate / machine_rate,
+    }
+
+
+def lstm(snli: Snli) -> dict[str, Any]:
+    """Anchors a second on the CPU with the fused LSTM kernels, and with `nn.LSTM` in the same step."""
+    config = resolve_config("paper-len", settings={"training.precision": "fp32"})
+    dataset, cpu = snli.dataset(config), torch.device("cpu")
+    with_kernels, other = (_fast(dataset, config, cpu) for _ in range(2))
+    runs = {
+        "kernels": with_kernels,
+        "nn_lstm": mock.patch.object(recurrence, "uses_kernels", lambda _: False)(other),
+    }
+    for run in runs.values():
+        run()
+    times = side_by_side(runs, ROUNDS)
+    anchors = Batches(dataset.train, config).anchors_per_step * FAST_STEPS
+    return {
+        "anchors_per_second": {name: anchors / time for name, time in times.items()},
+        "ratio": times["nn_lstm"] / times["kernels"],
     }
 
 

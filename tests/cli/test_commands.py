@@ -31,20 +31,17 @@ def model(model_folder):
     return PolarizedVAE.from_pretrained(model_folder)
 
 
-def test_transfer_takes_an_exemplar_from_a_flag(pvae, model, small_grammar):
-    text, exemplar, _ = small_grammar.transfers[0]
+def test_transfer_takes_an_exemplar_from_a_flag(pvae, small_grammar):
+    text, exemplar, reference = small_grammar.transfers[0]
     lines = pvae("transfer --model m", text, "--take", f"syntax={exemplar}").lines
-    assert lines == model.transfer(text, syntax=exemplar) != [text]
+    assert lines == [reference]
 
 
-def test_transfer_answers_a_table_line_for_line_across_chunks(
-    pvae, model, small_grammar, tmp_path, monkeypatch
-):
+def test_transfer_answers_a_table_line_for_line_across_chunks(pvae, small_grammar, tmp_path, monkeypatch):
     monkeypatch.setattr(streams, "CHUNK", 2)
-    texts, exemplars, _ = zip(*small_grammar.transfers[:5], strict=True)
+    texts, exemplars, expected = zip(*small_grammar.transfers[:5], strict=True)
     rows = ["Syntax\tText", *map("\t".join, zip(exemplars, texts, strict=True))]
     (tmp_path / "in.tsv").write_text("\n".join([*rows[:3], "", *rows[3:]]) + "\n")
-    expected = model.transfer(texts, syntax=exemplars)
     assert pvae("transfer --model m --input in.tsv").lines == [*expected[:2], "", *expected[2:]]
     first = json.loads(pvae("transfer --model m --input in.tsv --json").lines[0])
     assert first == {"text": texts[0], "syntax": exemplars[0], "output": expected[0]}
@@ -66,9 +63,10 @@ def test_sample_follows_its_seed(pvae):
 
 
 def test_interpolate_prints_the_path(pvae, model, small_grammar):
-    ends = small_grammar.transfers[0][:2]
-    expected = model.interpolate(*ends, steps=3, subspace="syntax")
-    assert pvae("interpolate --model m --steps 3 --subspace syntax", *ends).lines == expected
+    text, exemplar, reference = small_grammar.transfers[0]
+    lines = pvae("interpolate --model m --steps 3 --subspace syntax", text, exemplar).lines
+    assert lines[::2] == [text, reference]
+    assert lines == model.interpolate(text, exemplar, steps=3, subspace="syntax")
 
 
 def test_encode_prints_the_means_and_keeps_a_blank(pvae, model):
@@ -122,10 +120,10 @@ def test_json_gives_the_scores_and_changes_of_a_ranked_transfer(pvae):
     assert {"tree_distance", "surprise"} <= best["scores"].keys()
 
 
-def test_a_model_that_does_not_copy_gives_candidates_too(pvae, model, small_grammar):
-    text, exemplar, _ = small_grammar.transfers[0]
+def test_a_model_that_does_not_copy_gives_candidates_too(pvae, small_grammar):
+    text, exemplar, reference = small_grammar.transfers[0]
     found = pvae("transfer --model m -n 3", text, "--take", f"syntax={exemplar}").lines[0].split("\t")
-    assert (found[:1], len(set(found))) == (model.transfer(text, syntax=exemplar), 3)
+    assert (found[0], len(set(found))) == (reference, 3)
 
 
 @pytest.mark.parametrize(

@@ -83,6 +83,16 @@ def test_a_broken_sentence_is_more_awkward_than_its_sound_form(english, sound, b
     assert of_sound < of_broken
 
 
+def test_a_long_sentence_does_not_dilute_a_fault(english):
+    decoder, more = (
+        english._network.decoder,
+        " while a woman in a red shirt is sitting on a bench in the park",
+    )
+    texts = [f"A man is wearing {words}{end}." for end in ("", more) for words in ("clothes", "a clothes")]
+    short, short_broken, long, long_broken = decoder.awkwardness(decoder.lexicon.encode(texts)).tolist()
+    assert long_broken - long > 0.7 * (short_broken - short) > 0
+
+
 def test_a_larger_meaning_weight_keeps_more_words(english):
     text = "A tall man in a red coat is walking his dog along the river."
     loose, tight = (
