@@ -74,8 +74,11 @@ class TreeShape(ThresholdCriterion):
         return (*super().content(), self.brackets)
 
     def search(self, variants: np.ndarray, rng: np.random.Generator) -> Arrays:
-        shapes = group_ids(_WORD.sub("_", tree) for tree in self.brackets)
-        forest, labels = _read([self.brackets[first] for first in np.unique(shapes, return_index=True)[1]])
+        brackets, depth = self.brackets, self.settings.depth
+        if depth:
+            brackets = [str(read_tree(tree).top(depth)) for tree in brackets]
+        shapes = group_ids(_WORD.sub("_", tree) for tree in brackets)
+        forest, labels = _read([brackets[first] for first in np.unique(shapes, return_index=True)[1]])
         limit = min(self.settings.positives, len(shapes))
         shortlist = _shortlist(labels, limit + _SPARES, self.alike, rng)
         # [shapes]: how many sentences have each shape, not counting variants

@@ -47,6 +47,19 @@ class Tree:
         """The word in lower case, with a straight apostrophe; empty for a phrase."""
         return (self.word or "").lower().replace("’", "'")
 
+    def top(self, depth: int) -> "Tree":
+        """A copy of the `depth` levels below this node, without words."""
+        copy = Tree(self.label)
+        pending = [(self, copy, 0)]
+        while pending:
+            node, own, level = pending.pop()
+            if node.children and level < depth:
+                own.children = [Tree(child.label) for child in node.children]
+                pending += [(*pair, level + 1) for pair in zip(node.children, own.children, strict=True)]
+            else:
+                own.word = "_"
+        return copy
+
     def preorder_labels(self) -> list[str]:
         """Phrase labels and tags, parents first, without the words."""
         return [node.label for node in self.preorder()]
