@@ -1,0 +1,78 @@
+"""Training the check on labelled rewrites, resumably, and calibrating it on dev."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+from sklearn.metrics import roc_auc_score
+from torch import Tensor
+
+from experiments.english_base.labels import Label, faulty_hunk
+from polarized_vae.text.pretrained.check import Check, Marked
+
+_BATCH, _LEARNING_RATE, _WARM_UP, _SAVE_EVERY = 24, 7e-4, 30, 100
+_FAULT_WEIGHT = 0.5
+
+
+def train_check(check: Check, labels: Sequence[Label], checkpoint: Path, seed: int = 0) -> None:
+    """One pass, in batches of one length, with a rate that falls to zero."""
+    rng, marked = np.random.default_rng(seed), [check.mark(label.source, label.output) for label in labels]
+    order = np.argsort([len(own.ids) + rng.uniform(0, 4) for own in marked])
+    batches = np.array_split(order, max(len(order) // _BATCH, 1))
+    batches = [batches[at] for at in rng.permutation(len(batches))]
+    optimizer = torch.optim.AdamW(check.parameters(), _LEARNING_RATE, betas=(0.9, 0.99), fused=True)
+    losses = []
+    for step in range(_resume(check, optimizer, checkpoint), len(batches)):
+        share = min((step + 1) / _WARM_UP, 1, 1.5 * (1 - step / len(batches)))
+        optimizer.param_groups[0]["lr"] = share * _LEARNING_RATE
+        optimizer.zero_grad()
+        loss = _loss(check, [marked[at] for at in batches[step]], [labels[at] for at in batches[step]])
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(check.parameters(), 1.0)
+        optimizer.step()
+        losses.append(loss.item())
+        if (step + 1) % _SAVE_EVERY == 0 or step + 1 == len(batches):
+            _save(check, optimizer, step + 1, checkpoint)
+            print(f"check: step {step + 1} of {len(batches)}, loss {np.mean(losses[-_SAVE_EVERY:]):.3f}", flush=True)
+
+
+def _loss(check: Check, marked: list[Marked], labels: list[Label]) -> Tensor:
+    """Cross-entropy of the whole rewrite, and of the edit that a reader blamed."""
+    costs, losses = check(marked), []
+    for own, row, label in zip(marked, costs, labels, strict=True):
+        losses.append(row.sum() if label.ok else _wrong(row.sum()))
+        if (at := faulty_hunk(label)) is not None:
+            blamed = row[: len(own.ids)][torch.tensor(own.owners) == at].sum()
+            losses[-1] = (1 - _FAULT_WEIGHT) * losses[-1] + _FAULT_WEIGHT * _wrong(blamed + row[0])
+    return torch.stack(losses).mean()
+
+
+def _wrong(cost: Tensor) -> Tensor:
+    return -torch.log(-torch.expm1(-cost - 1e-4))
+
+
+def _save(check: Check, optimizer: torch.optim.Optimizer, step: int, file: Path) -> None:
+    moments = optimizer.state_dict()["state"]
+    tensors = {f"adam.{at}.{name}": value for at, own in moments.items() for name, value in own.items()}
+    save_file(check.state_dict() | tensors | {"step": torch.tensor(step)}, partial := file.with_suffix(".partial"))
+    partial.replace(file)
+
+
+def _resume(check: Check, optimizer: torch.optim.Optimizer, file: Path) -> int:
+    if not file.exists():
+        return 0
+    tensors, moments = {name: value.clone() for name, value in load_file(file).items()}, {}
+    for key in [key for key in tensors if key.startswith("adam.")]:
+        _, at, name = key.split(".")
+        moments.setdefault(int(at), {})[name] = tensors.pop(key)
+    step = int(tensors.pop("step"))
+    check.load_state_dict(tensors)
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
+    return step
+
+
+def auc(check: Check, labels: Sequence[Label]) -> float:
+    verdicts = check.judge([(label.source, label.output) for label in labels])
+    return float(roc_auc_score([label.ok for label in labels], [-verdict.cost for verdict in verdicts]))

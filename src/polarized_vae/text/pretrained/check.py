@@ -1,0 +1,139 @@
+"""The learned check: would a careful writer use this rewrite in its source's place?
+
+An entailment model with adapters reads both sentences, with the changed words marked. Each changed token gets a
+cost, and the rewrite is right with probability exp(-sum of the costs): one bad edit is enough to sink it.
+"""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+import torch
+from safetensors import safe_open
+from safetensors.torch import save
+from torch import Tensor, nn
+from torch.nn import functional
+
+from polarized_vae.text.pretrained.adapters import add_adapters, load_model
+from polarized_vae.text.pretrained.downloads import fetch
+from polarized_vae.text.pretrained.edits import Hunk, hunks, words
+from polarized_vae.text.pretrained.sentences import padded, tokenizer_of
+
+BACKBONE = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24"
+PURPOSE = "checks that each rewrite is natural and means the same"
+
+_RANK = 32
+_FROZEN_LAYERS = 3  # the lowest have no adapters, so no gradient has to pass through them
+_KEPT, _BESIDE, _MOVED, _CHANGED = range(4)
+_BATCH = 32
+
+
+class Marked(NamedTuple):
+    """A source and a rewrite as one sequence of tokens."""
+
+    ids: list[int]
+    marks: list[int]  # how each token differs, counted on from 4 in the rewrite
+    owners: list[int]  # the hunk that each token is in or beside, or -1
+    hunks: list[Hunk]
+
+
+class Verdict(NamedTuple):
+    cost: float  # in nats, of the whole rewrite
+    hunks: dict[Hunk, float]  # the part of that which each hunk bears
+
+
+class Check(nn.Module):
+    calibration: Tensor  # see `confidence`
+
+    def __init__(self, backbone: str = BACKBONE) -> None:
+        super().__init__()
+        self._backbone, self._tokenizer = backbone, tokenizer_of(backbone, PURPOSE)
+        self.model = load_model("AutoModelForSequenceClassification", fetch(backbone, PURPOSE))
+        config = self.model.config
+        adapted = range(_FROZEN_LAYERS, config.num_hidden_layers)
+        add_adapters(self.model, _RANK, tuple(f"deberta.encoder.layer.{layer}." for layer in adapted))
+        self.marks = nn.Parameter(0.05 * torch.randn(8, config.hidden_size))
+        self.token_cost = nn.Sequential(nn.Linear(config.hidden_size, 128), nn.GELU(), nn.Linear(128, 1))
+        self.entailment_cost = nn.Linear(config.num_labels, 1)
+        self.register_buffer("calibration", torch.tensor([1.0, 0.0, 0.0]))
+        self.eval()
+
+    @classmethod
+    def load(cls, file: Path) -> Self:
+        with safe_open(file, "pt") as stored:
+            check = cls(json.loads(stored.metadata()["backbone"]))
+            check.load_state_dict({name: stored.get_tensor(name) for name in stored.keys()})  # noqa: SIM118
+        return check
+
+    def to_bytes(self) -> bytes:
+        weights = {name: value.cpu().half() for name, value in self.state_dict().items()}
+        return save(weights, {"backbone": json.dumps(self._backbone)})
+
+    def confidence(self, cost: float, surprise: float) -> float:
+        """A logistic regression, fitted on dev, on the check's log odds and the generator's surprise."""
+        slope, per_surprise, offset = self.calibration.tolist()
+        return float(1 / (1 + np.exp(-(slope * log_odds(cost) + per_surprise * np.log1p(surprise) + offset))))
+
+    @torch.no_grad()
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
+        """For each (source, rewrite)."""
+        marked = [self.mark(*pair) for pair in pairs]
+        order = sorted(range(len(marked)), key=lambda at: len(marked[at].ids))
+        verdicts: dict[int, Verdict] = {}
+        for start in range(0, len(order), _BATCH):
+            rows = order[start : start + _BATCH]
+            for at, costs in zip(rows, self([marked[at] for at in rows]).cpu().numpy(), strict=True):
+                own = marked[at]
+                sums = np.bincount(np.add(own.owners, 1), costs[: len(own.ids)], len(own.hunks) + 1)
+                verdicts[at] = Verdict(float(sums.sum()), dict(zip(own.hunks, sums[1:].tolist(), strict=True)))
+        return [verdicts[at] for at in range(len(marked))]
+
+    def mark(self, source: str, text: str) -> Marked:
+        encoding, found, sentences = self._tokenizer.encode(source, text), hunks(source, text), (source, text)
+        ranges = [[hunk[:2] for hunk in found], [hunk[2:] for hunk in found]]
+        changed = [
+            {word for start, stop in own for word in words(sentence[start:stop])}
+            for sentence, own in zip(sentences, ranges, strict=True)
+        ]
+        marks, owners = [], []
+        for side, (first, last) in zip(encoding.sequence_ids, encoding.offsets, strict=True):
+            mark, owner = _KEPT, -1
+            for at, (start, stop) in enumerate(() if side is None else ranges[side]):
+                if start < last <= stop:
+                    word = sentences[side][:last].rpartition(" ")[2] + sentences[side][last:].partition(" ")[0]
+                    mark, owner = _MOVED if set(words(word)) & changed[1 - side] else _CHANGED, at
+                    break
+                if last == start or first <= stop + 1 <= last:
+                    mark, owner = _BESIDE, at
+            marks.append(mark + 4 * (side or 0))
+            owners.append(owner)
+        return Marked(encoding.ids, marks, owners, found)
+
+    def forward(self, batch: Sequence[Marked]) -> Tensor:
+        """[pairs, tokens] costs. The first token bears what belongs to no single edit."""
+        ids, real = padded([own.ids for own in batch], self.marks.device)
+        marks = padded([own.marks for own in batch], ids.device)[0]
+        states = self._states(ids, real, functional.embedding(marks, self.marks))
+        logits = self.token_cost(states)[..., 0] - 3
+        entailment = self.entailment_cost(self.model.classifier(self.model.pooler(states)) / 4)
+        costs = functional.softplus(torch.cat([logits[:, :1] + entailment, logits[:, 1:]], 1))
+        return costs * ((marks % 4 != _KEPT) | (torch.arange(ids.shape[1], device=ids.device) == 0))
+
+    def _states(self, ids: Tensor, real: Tensor, marks: Tensor) -> Tensor:
+        encoder, states = self.model.deberta.encoder, self.model.deberta.embeddings(input_ids=ids, mask=real)
+        mask, distances = encoder.get_attention_mask(real), encoder.get_rel_pos(states)
+        # DeBERTa scores each token against 512 relative positions. A sentence pair needs few of them.
+        table = encoder.get_rel_embedding()
+        middle = len(table) // 2
+        span = min(ids.shape[1], middle)
+        for depth, layer in enumerate(encoder.layer):
+            layer.attention.self.pos_ebd_size = span
+            states = states + marks if depth == _FROZEN_LAYERS else states
+            states = layer(states, mask, relative_pos=distances, rel_embeddings=table[middle - span : middle + span])[0]
+        return states
+
+
+def log_odds(cost: float) -> float:
+    return -float(np.log(np.expm1(np.clip(cost, 1e-4, 30))))

@@ -1,0 +1,20 @@
+"""The kinds of rewrite that have a learned place in the syntax subspace."""
+
+# The order is stored in the weights.
+FORMS = (
+    "reworded",
+    "recast",
+    "fronted",
+    "postposed",
+    "swapped",
+    "passive",
+    "active",
+    "cleft",
+    "existential",
+    "shorter",
+    "longer",
+)
+REWORDED = FORMS.index("reworded")
+
+# What a single sentence can be, whatever it was rewritten from. One that is not passive is active.
+CONSTRUCTIONS = ("passive", "fronted", "cleft", "existential")

@@ -1,0 +1,100 @@
+"""What the generator offers for a sentence, before any check."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import regex
+import torch
+from torch import Tensor
+
+from polarized_vae.config import Decoding
+from polarized_vae.text.pretrained.decoder import PretrainedDecoder
+from polarized_vae.text.pretrained.edits import Edit, Hunk, cheapest_rewrites, hunks
+from polarized_vae.text.pretrained.forms import FORMS
+from polarized_vae.text.pretrained.generation import Generated, Job, generate
+from polarized_vae.text.pretrained.sentences import token_ids
+
+EXEMPLAR = "exemplar"
+_COST_PER_SURPRISE = 0.02  # of two edits that the check likes equally, the likelier is tried first
+
+
+class Attempt(NamedTuple):
+    """One way to decode a sentence."""
+
+    form: str  # one of FORMS, or EXEMPLAR
+    copy_cost: float = 0.0
+    style: Tensor | None = None  # None: the form's place
+
+
+class Proposal(NamedTuple):
+    text: str
+    form: str
+    surprises: dict[Hunk, float]  # the generator's, in nats, at each edit
+
+    @property
+    def surprise(self) -> float:
+        return sum(self.surprises.values())
+
+
+@torch.no_grad()
+def likely_forms(decoder: PretrainedDecoder, sources: Sequence[str]) -> list[list[str]]:
+    """For each source, the forms other than `reworded`, from the one that suits it best."""
+    logits = decoder.form_logits(decoder.remember(token_ids(decoder.tokenizer, sources)))
+    ranked = logits.argsort(1, descending=True).tolist()
+    return [[FORMS[at] for at in own if FORMS[at] != "reworded"] for own in ranked]
+
+
+def propose(
+    decoder: PretrainedDecoder,
+    sources: Sequence[str],
+    attempts: Sequence[Sequence[Attempt]],
+    decoding: Decoding = Decoding(),
+    generator: torch.Generator | None = None,
+) -> list[list[Proposal]]:
+    """The distinct outputs of each source's attempts. Those that never ended are left out."""
+    places, ids = decoder.places.detach().cpu(), token_ids(decoder.tokenizer, sources)
+    flat = [(row, attempt) for row, own in enumerate(attempts) for attempt in own]
+    jobs = [
+        Job(ids[row], places[FORMS.index(own.form)] if own.style is None else own.style, own.copy_cost)
+        for row, own in flat
+    ]
+    found: list[dict[str, Proposal]] = [{} for _ in sources]
+    for (row, attempt), output in zip(flat, generate(decoder, jobs, decoding, generator), strict=True):
+        if output.ended and output.text and output.text not in found[row]:
+            found[row][output.text] = Proposal(output.text, attempt.form, _surprises(sources[row], output))
+    return [list(own.values()) for own in found]
+
+
+def _surprises(source: str, output: Generated) -> dict[Hunk, float]:
+    """An edit bears the surprise of its own words and of the one after, where the source is taken up again."""
+    places = [word.span() for word in regex.finditer(r"\S+", output.text)]
+    by_place = list(zip(places, output.surprises, strict=False))
+    return {
+        hunk: sum(own for (start, stop), own in by_place if stop > hunk.new_start and start <= hunk.new_stop + 1)
+        for hunk in hunks(source, output.text)
+    }
+
+
+def recombined(
+    source: str, judged: Iterable[tuple[Proposal, Mapping[Hunk, float]]], count: int
+) -> list[Proposal]:
+    """New rewrites from the cheapest edits of the proposals, each given with the cost of its hunks.
+
+    A rewording's hunks stand alone. Any other form's are one edit, since half of a move is no sentence.
+    """
+    edits: dict[tuple, Edit] = {}
+    origins: dict[tuple, tuple[str, float]] = {}
+    for proposal, costs in judged:
+        own = list(proposal.surprises)
+        for group in [[hunk] for hunk in own] if proposal.form == "reworded" else [own] * bool(own):
+            key = tuple((h.start, h.stop, proposal.text[h.new_start : h.new_stop]) for h in group)
+            surprise = sum(proposal.surprises[hunk] for hunk in group)
+            cost = sum(costs.get(hunk, 0) for hunk in group) + _COST_PER_SURPRISE * surprise
+            if key not in edits or cost < edits[key].cost:
+                edits[key], origins[key] = Edit(key, cost), (proposal.form, surprise)
+    made = []
+    for text, chosen in cheapest_rewrites(source, list(edits.values()), count):
+        forms, surprises = zip(*(origins[edit.replacements] for edit in chosen), strict=True)
+        form, own = next((form for form in forms if form != "reworded"), "reworded"), hunks(source, text)
+        made.append(Proposal(text, form, dict.fromkeys(own, sum(surprises) / len(own))))
+    return made

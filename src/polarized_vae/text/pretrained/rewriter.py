@@ -1,0 +1,149 @@
+"""Sentences in, checked rewrites out: propose, check, recombine, rank."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from polarized_vae.config import Decoding
+from polarized_vae.text.pretrained.check import Check, Verdict
+from polarized_vae.text.pretrained.decoder import PretrainedDecoder
+from polarized_vae.text.pretrained.edits import LEAST_CHANGE, share_changed, words
+from polarized_vae.text.pretrained.forms import CONSTRUCTIONS
+from polarized_vae.text.pretrained.proposals import (
+    EXEMPLAR,
+    Attempt,
+    Proposal,
+    likely_forms,
+    propose,
+    recombined,
+)
+from polarized_vae.text.spans import Protected
+
+# A cost on copying makes the generator show the edits that it would make next.
+_REWORDINGS = (Attempt("reworded"), Attempt("reworded", 1.5), Attempt("reworded", 3.0))
+_FORMS_TRIED, _FORMS_TRIED_FOR_EXEMPLAR = 3, 6
+_FORM_COPY_COSTS = (0.0, 1.0, 2.0)
+_SPARE_RECOMBINATIONS = 2
+_LENGTH_CHANGE = 0.15  # of the words, for `shorter` and `longer`
+_COST_PER_DISTANCE = 10.0  # in the syntax subspace, against the confidence
+
+
+class Rewrite(NamedTuple):
+    text: str
+    confidence: float
+    score: float
+    scores: dict[str, float]
+
+
+class Checked(NamedTuple):
+    proposal: Proposal
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Rewriter:
+    """Each method gives every source's rewrites, best first, of any confidence. All keep the protected spans."""
+
+    decoder: PretrainedDecoder
+    check: Check
+    styles: Callable[[Sequence[str]], Tensor]  # the codes of sentences, without the meaning's
+    decoding: Decoding = Decoding()
+
+    def paraphrases(self, sources: Sequence[Protected], count: int, every_form: bool = False) -> list[list[Rewrite]]:
+        texts = [source.masked for source in sources]
+        tried = None if every_form else _FORMS_TRIED + count // 2
+        attempts = [[*_REWORDINGS, *map(Attempt, own[:tried])] for own in likely_forms(self.decoder, texts)]
+        first = self._checked(texts, propose(self.decoder, texts, attempts))
+        mixed = []
+        for text, own in zip(texts, first, strict=True):
+            judged, known = [(each.proposal, each.verdict.hunks) for each in own], {each.proposal.text for each in own}
+            made = recombined(text, judged, count + _SPARE_RECOMBINATIONS)
+            mixed.append([proposal for proposal in made if proposal.text not in known])
+        found = map(self._rewrites, sources, map(list.__add__, first, self._checked(texts, mixed)))
+        return [_best_first([each for each in own if each.scores["changed"] >= LEAST_CHANGE]) for own in found]
+
+    def in_form(self, sources: Sequence[Protected], form: str) -> list[list[Rewrite]]:
+        """Only those that do have the form."""
+        texts = [source.masked for source in sources]
+        attempts = [[Attempt(form, cost) for cost in _FORM_COPY_COSTS]] * len(texts)
+        checked, found = self._checked(texts, propose(self.decoder, texts, attempts)), []
+        for source, own in zip(sources, map(self._rewrites, sources, checked), strict=True):
+            if form in ("shorter", "longer"):
+                growth = [len(words(each.text)) / len(words(source.text)) - 1 for each in own]
+                formed = [(share if form == "longer" else -share) >= _LENGTH_CHANGE for share in growth]
+            else:
+                formed = self.have_form([each.text for each in own], form)
+            found.append(_best_first([each for each, has in zip(own, formed, strict=True) if has]))
+        return found
+
+    @torch.no_grad()
+    def have_form(self, texts: Sequence[str], form: str) -> list[bool]:
+        """By each text's code. No text is shorter or longer on its own."""
+        if form not in (*CONSTRUCTIONS, "active"):
+            return [False] * len(texts)
+        logits = self.decoder.constructions(self.styles(texts).to(self.decoder.places.device))
+        if form == "active":
+            return (logits[:, CONSTRUCTIONS.index("passive")] < 0).tolist()
+        return (logits[:, CONSTRUCTIONS.index(form)] > 0).tolist()
+
+    def towards(self, sources: Sequence[Protected], styles: Tensor) -> list[list[Rewrite]]:
+        """Those that are nearer their wanted style than the source is, nearest first."""
+        texts = [source.masked for source in sources]
+        attempts = [
+            [Attempt(EXEMPLAR, 0, style), Attempt(EXEMPLAR, 1, style), *map(Attempt, own[:_FORMS_TRIED_FOR_EXEMPLAR])]
+            for style, own in zip(styles, likely_forms(self.decoder, texts), strict=True)
+        ]
+        nearer, distances = [], []
+        for text, style, own in zip(texts, styles, propose(self.decoder, texts, attempts), strict=True):
+            codes = self.styles([text, *(proposal.text for proposal in own)])
+            start, *reached = ((1 - torch.cosine_similarity(codes, style[None])) / 2).tolist()
+            nearer.append([proposal for proposal, distance in zip(own, reached, strict=True) if distance < start])
+            distances.append([distance for distance in reached if distance < start])
+        found = []
+        for source, own, far in zip(sources, self._checked(texts, nearer), distances, strict=True):
+            scored = [
+                rewrite._replace(
+                    score=self.decoding.meaning_weight * rewrite.confidence - _COST_PER_DISTANCE * distance,
+                    scores=rewrite.scores | {"syntax_distance": distance},
+                )
+                for checked, distance in zip(own, far, strict=True)
+                for rewrite in self._rewrites(source, [checked])
+            ]
+            found.append(_best_first(scored))
+        return found
+
+    def decoded(self, sources: Sequence[Protected], styles: Tensor, generator: torch.Generator) -> list[list[Rewrite]]:
+        """One output for each style, by the decoding's own method."""
+        texts, attempts = [source.masked for source in sources], [[Attempt(EXEMPLAR, 0, own)] for own in styles]
+        proposals = propose(self.decoder, texts, attempts, self.decoding, generator)
+        return list(map(self._rewrites, sources, self._checked(texts, proposals)))
+
+    def _checked(self, texts: Sequence[str], proposals: Sequence[Sequence[Proposal]]) -> list[list[Checked]]:
+        pairs = [(text, each.text) for text, own in zip(texts, proposals, strict=True) for each in own]
+        verdicts = iter(self.check.judge(pairs))
+        return [[Checked(each, next(verdicts)) for each in own] for own in proposals]
+
+    def _rewrites(self, source: Protected, checked: Sequence[Checked]) -> list[Rewrite]:
+        """Every path to an output goes through here, so this is where the guarantees hold."""
+        found, limit = [], self.decoding.max_words
+        for proposal, verdict in checked:
+            text = source.restore(proposal.text)
+            if text is None or words(text) == words(source.text) or text.count("?") != source.text.count("?"):
+                continue
+            if "\n" not in text and (not limit or len(text.split()) <= limit):
+                confidence = self.check.confidence(verdict.cost, proposal.surprise)
+                changed = share_changed(source.text, text)
+                scores = {"check_cost": verdict.cost, "surprise": proposal.surprise, "changed": changed}
+                found.append(Rewrite(text, confidence, confidence, scores))
+        return found
+
+
+def _best_first(rewrites: list[Rewrite]) -> list[Rewrite]:
+    """Of those that differ only in letter case and punctuation, the best."""
+    best: dict[tuple[str, ...], Rewrite] = {}
+    for rewrite in sorted(rewrites, key=lambda each: -each.score):
+        best.setdefault(tuple(words(rewrite.text)), rewrite)
+    return list(best.values())
