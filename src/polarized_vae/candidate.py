@@ -9,3 +9,5 @@ class Candidate(NamedTuple):
     scores: dict[str, float]  # what it is made of
     dropped: list[str]  # words of the source that it lacks
     added: list[str]  # words of its own that the source lacks
+    confidence: float | None = None  # that it is natural and means the same, if the model has a check
+    reason: str | None = None  # why the source came back unchanged; None for a rewrite

@@ -67,10 +67,11 @@ class MiningConfig(Section):
     unlike: float | None = None
     positives: Annotated[int, Field(ge=1, le=64)] = 8
     parser: Path | None = None
+    depth: Count | None = None  # of the levels of a tree that are compared; None is all
 
 
 class EncoderConfig(Section):
-    kind: Literal["lstm", "bag", "subwords", "structure", "mlp", "conv"] = "lstm"
+    kind: Literal["lstm", "bag", "subwords", "structure", "sentence", "gru", "mlp", "conv"] = "lstm"
     embedding_size: Size = 100
     hidden_size: Size = 128
     direct: bool = False  # its features are the posterior's mean, so embedding_size follows the size
@@ -120,8 +121,10 @@ class SubspaceConfig(Section):
     def _size_direct(cls, encoder: EncoderConfig, info: ValidationInfo) -> EncoderConfig:
         if not encoder.direct or "size" not in info.data:
             return encoder
-        if encoder.kind not in ("bag", "subwords"):
-            raise InputError("A direct encoder is of the kind 'bag' or 'subwords'. Set encoder.direct=false.")
+        if encoder.kind not in ("bag", "subwords", "sentence"):
+            raise InputError(
+                "A direct encoder is of the kind 'bag', 'subwords' or 'sentence'. Set encoder.direct=false."
+            )
         return encoder.model_copy(update={"embedding_size": info.data["size"]})
 
     @property
@@ -157,13 +160,22 @@ class AudioConfig(Section):
 
 
 class DecoderConfig(Section):
-    kind: Literal["lstm", "transformer", "editor", "mlp", "conv"] = "lstm"
+    kind: Literal["lstm", "transformer", "editor", "pretrained", "mlp", "conv"] = "lstm"
     embedding_size: Size = 100
     hidden_size: Size = 128
     dropout: Rate = 0.5
     word_dropout: Rate = 0.0
     code_dropout: Rate = 0.0
     max_words: Size = 30
+
+
+class PretrainedConfig(Section):
+    """A model is named by its folder, or by its id on the Hugging Face Hub with an optional @REVISION."""
+
+    backbone: str = "facebook/bart-base@aadd2ab0ae0c8268c7c9693540e9904811f36177"
+    sentence_encoder: str = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
+    rank: Annotated[int, Field(ge=1, le=256)] = 32  # of the adapters
+    check: str | None = None  # a file of weights; None is the bundled English check
 
 
 class TrainingConfig(Section):
@@ -194,6 +206,7 @@ class Config(Section):
     images: ImagesConfig = ImagesConfig()
     audio: AudioConfig = AudioConfig()
     decoder: DecoderConfig = DecoderConfig()
+    pretrained: PretrainedConfig | None = None
     training: TrainingConfig = TrainingConfig()
 
     @field_validator("subspaces")
@@ -228,6 +241,22 @@ class Config(Section):
                 "The editor reads without the parser, so it cannot have an encoder of the kind 'structure' "
                 "or multitask.tree. Drop those, or use the recipe 'strong'."
             )
+        return self
+
+    @model_validator(mode="after")
+    def _check_pretrained(self) -> Self:
+        wanted = self.decoder.kind == "pretrained"
+        if wanted != bool(self.pretrained) or (wanted and not self.copied):
+            raise InputError(
+                "A pretrained decoder needs decoder.kind=pretrained, the section 'pretrained' and a "
+                "subspace with a memory. Start from the recipe 'pretrained'."
+            )
+        for name, own in self.subspaces.items():
+            if wanted != (own.encoder.kind in ("sentence", "gru")) or (wanted and own.multitask != MultitaskConfig()):
+                raise InputError(
+                    "The encoders 'sentence' and 'gru' go with a pretrained decoder, which takes no others "
+                    f"and no multitask losses. Change subspaces.{name}, or the recipe."
+                )
         return self
 
     @model_validator(mode="after")
@@ -289,7 +318,7 @@ class Config(Section):
     @property
     def parsed(self) -> bool:
         """Whether the model reads each sentence with the parser."""
-        return any(
+        return not self.pretrained and any(
             (subspace.memory and not self.edits)
             or subspace.encoder.kind == "structure"
             or subspace.multitask.tree

@@ -12,6 +12,7 @@ from polarized_vae.support.errors import InputError
 # The first that fits is taken. Each is imported on first use, so a model loads only its own package.
 MEDIA: dict[str, Callable[[Config], bool]] = {
     "polarized_vae.arrays.medium:ArrayMedium": lambda config: config.medium != "text",
+    "polarized_vae.text.pretrained.medium:PretrainedMedium": lambda config: config.pretrained is not None,
     "polarized_vae.text.editing.medium:EditingMedium": lambda config: config.edits,
     "polarized_vae.text.copying.medium:CopyingMedium": lambda config: config.copied is not None,
     "polarized_vae.text.plain.medium:PlainMedium": lambda config: True,

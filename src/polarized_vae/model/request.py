@@ -22,6 +22,9 @@ class Request:
     strength: float = 1.0
     count: int = 1  # of candidates for each example, or of an interpolation's outputs
     template: str | None = None
+    form: str | None = None
+    keep: str | Sequence[str] = ()  # phrases that a rewrite has to keep
+    min_confidence: float | None = None  # None: the model's own
     shares: Mapping[str, Sequence[float]] = field(default_factory=dict)  # by subspace: [count] from 0 to 1
 
     def check_ranking(self) -> None:

@@ -21,6 +21,8 @@ subspaces:
     from_positive: 0.3
 decoder:
   kind: pretrained
+pretrained:
+  rank: 32
 training:
   epochs: 2
   batch_size: 32

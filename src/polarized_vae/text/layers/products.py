@@ -25,6 +25,10 @@ def bf16_products(enabled: bool) -> Iterator[None]:
         _IN_BF16.reset(token)
 
 
+def in_bf16() -> bool:
+    return _IN_BF16.get()
+
+
 class Factor:
     """The right side [..., k, n] of products. It is converted once, however often it is used."""
 

@@ -47,12 +47,12 @@ class PretrainedDecoder(nn.Module):
 
     writable: Tensor  # ids of the tokens that it may write although the source lacks them
 
-    def __init__(self, config: Config, backbone: Any, tokenizer: Tokenizer, writable: Sequence[int]) -> None:
+    def __init__(self, config: Config, backbone: Any, rank: int, tokenizer: Tokenizer, writable: Sequence[int]) -> None:
         super().__init__()
         self.backbone, self.tokenizer = backbone, tokenizer
         stacks = (backbone.get_encoder(), backbone.get_decoder())
         within = tuple(f"{name}." for name, module in backbone.named_modules() if module in stacks)
-        add_adapters(backbone, config.pretrained.rank, within)
+        add_adapters(backbone, rank, within)
         *self._before, self.end = tokenizer.encode("").ids
         self.opening = (backbone.config.decoder_start_token_id, *self._before)
         self.register_buffer("writable", torch.tensor([*writable, self.end]).unique(), persistent=False)
@@ -61,7 +61,7 @@ class PretrainedDecoder(nn.Module):
         is_meaning = np.repeat([name == config.source for name in config.subspaces], sizes)
         self._meaning, self._style = np.flatnonzero(is_meaning), np.flatnonzero(~is_meaning)
         self.meaning_size = len(self._meaning)
-        self._withheld = config.subspaces[config.source].memory.dropout
+        self._withheld = next(own.memory.dropout for own in config.subspaces.values() if own.memory)
         table = backbone.get_input_embeddings().weight
         self._width, self._embedding_scale = table.shape[1], float(table[:1024].std())
         self.from_meaning = _prompter(len(self._meaning), _MEANING_SLOTS * self._width)
@@ -76,9 +76,6 @@ class PretrainedDecoder(nn.Module):
         super().train(mode)
         self.backbone.eval()  # its dropout is slow on a CPU, and adapters see each sentence about twice
         return self
-
-    def adapt_to(self, inputs: Sentences, softmax_words: int | None) -> None:
-        pass
 
     def split(self, codes: Tensor) -> tuple[Tensor, Tensor]:
         """Meaning and style."""
