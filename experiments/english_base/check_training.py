@@ -35,7 +35,10 @@ def train_check(check: Check, labels: Sequence[Label], checkpoint: Path, seed: i
         losses.append(loss.item())
         if (step + 1) % _SAVE_EVERY == 0 or step + 1 == len(batches):
             _save(check, optimizer, step + 1, checkpoint)
-            print(f"check: step {step + 1} of {len(batches)}, loss {np.mean(losses[-_SAVE_EVERY:]):.3f}", flush=True)
+            print(
+                f"check: step {step + 1} of {len(batches)}, loss {np.mean(losses[-_SAVE_EVERY:]):.3f}",
+                flush=True,
+            )
 
 
 def _loss(check: Check, marked: list[Marked], labels: list[Label]) -> Tensor:
@@ -56,7 +59,9 @@ def _wrong(cost: Tensor) -> Tensor:
 def _save(check: Check, optimizer: torch.optim.Optimizer, step: int, file: Path) -> None:
     moments = optimizer.state_dict()["state"]
     tensors = {f"adam.{at}.{name}": value for at, own in moments.items() for name, value in own.items()}
-    save_file(check.state_dict() | tensors | {"step": torch.tensor(step)}, partial := file.with_suffix(".partial"))
+    save_file(
+        check.state_dict() | tensors | {"step": torch.tensor(step)}, partial := file.with_suffix(".partial")
+    )
     partial.replace(file)
 
 

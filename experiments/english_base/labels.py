@@ -58,11 +58,15 @@ def abbreviated(source: str, output: str) -> str:
 
 def expanded(source: str, output: str) -> str:
     runs = ((piece, _RUN.fullmatch(piece)) for piece in output.split())
-    return " ".join(" ".join(source.split()[int(run[1]) : int(run[2])]) if run else piece for piece, run in runs)
+    return " ".join(
+        " ".join(source.split()[int(run[1]) : int(run[2])]) if run else piece for piece, run in runs
+    )
 
 
 def _shared(old: list[str], new: list[str]) -> int:
-    return next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+    return next(
+        (at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new))
+    )
 
 
 def training_labels(real: Sequence[str], rounds: str = "*") -> list[Label]:

@@ -252,7 +252,9 @@ class Config(Section):
                 "subspace with a memory. Start from the recipe 'pretrained'."
             )
         for name, own in self.subspaces.items():
-            if wanted != (own.encoder.kind in ("sentence", "gru")) or (wanted and own.multitask != MultitaskConfig()):
+            if wanted != (own.encoder.kind in ("sentence", "gru")) or (
+                wanted and own.multitask != MultitaskConfig()
+            ):
                 raise InputError(
                     "The encoders 'sentence' and 'gru' go with a pretrained decoder, which takes no others "
                     f"and no multitask losses. Change subspaces.{name}, or the recipe."

@@ -9,7 +9,19 @@ from typing import Annotated
 
 import typer
 
-from polarized_vae.cli import demo, evaluate, generate, inspect, parse, rewrite, serve, study, train, vectors
+from polarized_vae.cli import (
+    demo,
+    download,
+    evaluate,
+    generate,
+    inspect,
+    parse,
+    rewrite,
+    serve,
+    study,
+    train,
+    vectors,
+)
 from polarized_vae.support.errors import InputError
 from polarized_vae.support.progress import console, narrated
 
@@ -21,6 +33,7 @@ app = typer.Typer(
 )
 for command in (
     demo.demo,
+    download.download,
     inspect.inspect,
     train.train,
     rewrite.transfer,

@@ -46,7 +46,20 @@ Overwrite = Annotated[bool, Option("--overwrite", help="Replace a model that is 
 
 Model = Annotated[
     str | None,
-    Option("--model", metavar="DIR", help="A model folder, or a Hub id. Default: the bundled English model."),
+    Option("--model", metavar="DIR", help="english-base (the default), english, a folder or a Hub id."),
+]
+Keep = Annotated[
+    list[str] | None, Option("--keep", metavar="TEXT", help="A phrase that has to stay as it is. Repeatable.")
+]
+MinConfidence = Annotated[
+    float | None,
+    Option(
+        "--min-confidence", metavar="P", help="Show no rewrite below it, from 0 to 1. Default: the model's."
+    ),
+]
+Form = Annotated[
+    str | None,
+    Option("--form", metavar="NAME", help="active, passive, cleft, fronted, existential, shorter or longer."),
 ]
 Texts = Annotated[list[str] | None, Argument(help="Sentences. Default: --input, or standard input.")]
 Input = Annotated[Path | None, Option("--input", metavar="FILE", help="A table, or a sentence a line.")]

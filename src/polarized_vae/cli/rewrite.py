@@ -11,6 +11,7 @@ from polarized_vae.cli import options
 from polarized_vae.cli.decoding import decoding_from
 from polarized_vae.cli.outputs import Out, Outputs, Overwrite
 from polarized_vae.cli.streams import answer_rows, input_rows, print_result, typed_live
+from polarized_vae.cli.unchanged import UnchangedCount
 from polarized_vae.config import Decoding
 from polarized_vae.recipes import assignments
 from polarized_vae.support.errors import InputError
@@ -39,6 +40,8 @@ def transfer(
     strength: Strength = 1.0,
     input_file: options.Input = None,
     count: Annotated[int | None, _COUNT] = None,
+    keep: options.Keep = None,
+    min_confidence: options.MinConfidence = None,
     model: options.Model = None,
     out: Out = None,
     overwrite: Overwrite = False,
@@ -74,10 +77,16 @@ def transfer(
     taken, values = assignments(take or (), "SUBSPACE=EXAMPLE"), assignments(to or (), "SUBSPACE=VALUE")
     flagged = taken | {f"{_TO}{name}": value for name, value in values.items()}
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
-    if count is None and as_json and medium_type(vae.config).RANKS and decoding.ranks:
+    kind = medium_type(vae.config)
+    if count is None and (kind.CHECKS or (as_json and kind.RANKS and decoding.ranks)):
         count = 1  # the same output, with its scores
     answer: Any = vae.transfer if count is None else partial(vae.candidates, count=count)
-    answer = partial(answer, strength=strength, decoding=decoding)
+    checks = {"keep": keep or None, "min_confidence": min_confidence}
+    if clash := [name for name in vae.subspaces if checks.get(name) is not None]:
+        raise InputError(
+            f"This model has a subspace named {clash[0]}, so that option cannot be used with it."
+        )
+    answer = partial(answer, strength=strength, decoding=decoding, **checks)
     vae.encode([], subspaces=list(taken))
     answer([], to=values, **{name: [] for name in taken})  # refuses a bad request before any input is awaited
     outputs = Outputs(vae, out, overwrite, as_json)
@@ -102,8 +111,10 @@ def transfer(
 
     optional = [*vae.subspaces, *(f"{_TO}{name}" for name in vae.values)]
     rows = input_rows(texts, input_file, encoding, optional, text_column, paths=vae.medium != "text")
-    for line, result in answer_rows(work, outputs.for_rows(rows), typed_live(texts, input_file), as_json):
-        outputs.emit(line, result)
+    with UnchangedCount() as unchanged:
+        for line, result in answer_rows(work, outputs.for_rows(rows), typed_live(texts, input_file), as_json):
+            unchanged.add(result)
+            outputs.emit(line, result)
 
 
 def paraphrase(
@@ -113,6 +124,9 @@ def paraphrase(
     template: Annotated[
         str | None, Option(metavar="TREE", help="The top of the parse, such as '(S (NP) (VP) (.))'.")
     ] = None,
+    form: options.Form = None,
+    keep: options.Keep = None,
+    min_confidence: options.MinConfidence = None,
     model: options.Model = None,
     max_words: options.MaxWords = None,
     as_json: options.Json = False,
@@ -120,19 +134,29 @@ def paraphrase(
     text_column: options.TextColumn = None,
     encoding: options.Encoding = options.UTF8,
 ) -> None:
-    """Say a text in other structures, with no exemplar."""
+    """Say a text in another way, or say that there is none."""
     decoding = Decoding.parse({"max_words": max_words})
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
-    vae.paraphrase([], count=count, template=template)  # refuses a bad request before any input is awaited
+    answer = partial(
+        vae.paraphrase,
+        count=count,
+        form=form,
+        template=template,
+        keep=keep or None,
+        min_confidence=min_confidence,
+        decoding=decoding,
+    )
+    answer([])  # refuses a bad request before any input is awaited
 
     def work(rows: list["Row"]) -> Iterator[dict[str, Any]]:
-        sources = [row.values["text"] for row in rows]
-        found = vae.paraphrase(sources, count=count, template=template, decoding=decoding)
+        found = answer([row.values["text"] for row in rows])
         return map(_with_candidates, (row.values for row in rows), found)
 
     rows = input_rows(texts, input_file, encoding, text_column=text_column)
-    for result in answer_rows(work, rows, typed_live(texts, input_file), as_json):
-        print_result(result, as_json)
+    with UnchangedCount() as unchanged:
+        for result in answer_rows(work, rows, typed_live(texts, input_file), as_json):
+            unchanged.add(result)
+            print_result(result, as_json)
 
 
 def _with_output(values: dict[str, str], output: Any) -> dict[str, Any]:
@@ -140,5 +164,8 @@ def _with_output(values: dict[str, str], output: Any) -> dict[str, Any]:
 
 
 def _with_candidates(values: dict[str, str], candidates: list["Candidate"]) -> dict[str, Any]:
-    best = candidates[0].text if candidates else ""
-    return values | {"output": best, "candidates": [candidate._asdict() for candidate in candidates]}
+    best, reason = (candidates[0].text, candidates[0].reason) if candidates else ("", "It is blank.")
+    verdict = {"status": "unchanged" if reason else "rewritten", "reason": reason}
+    # A subspace named `status` or `reason` keeps its key; the first candidate has the reason too.
+    answer = {"output": best} | {key: value for key, value in verdict.items() if key not in values}
+    return values | answer | {"candidates": [candidate._asdict() for candidate in candidates]}

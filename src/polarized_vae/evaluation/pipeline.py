@@ -15,7 +15,7 @@ from polarized_vae.evaluation.report.plots import Plot, plot_subspaces
 from polarized_vae.evaluation.scorable import Scorable
 from polarized_vae.evaluation.swap_scores import score_swaps
 from polarized_vae.model import PolarizedVAE
-from polarized_vae.model.hub import BUNDLED
+from polarized_vae.model.hub import DEFAULT
 from polarized_vae.recipes import assignments
 from polarized_vae.support.errors import InputError
 
@@ -44,7 +44,7 @@ def evaluate(
     `report`/report.html.
     """
     _require_one_job(input_file, model, outputs, data, strength)
-    model = BUNDLED if model is None and outputs is None else model
+    model = DEFAULT if model is None and outputs is None else model
     criteria = dict(subspaces) if isinstance(subspaces, Mapping) else assignments(subspaces, "NAME=CRITERION")
     job = read_job(
         model, input_file, outputs, train_data, data, criteria, Asked(text_column, encoding), device
@@ -61,7 +61,7 @@ def evaluate(
     if report is not None:
         name = outputs or (model if isinstance(model, str | Path) else type(model).__name__)
         files = input_file or (data if isinstance(data, str | Path) else ", ".join(map(str, data)))
-        title = f"{'The bundled model' if name == BUNDLED else name} on {files}"
+        title = f"{'The bundled model' if name == DEFAULT else name} on {files}"
         examples = choose_examples(scored, seed) if scored else ([], [])
         write_report(Path(report), title, results, job.medium, plots, *examples)
     return results

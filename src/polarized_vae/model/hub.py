@@ -6,7 +6,8 @@ from pathlib import Path
 
 from polarized_vae.support.errors import InputError
 
-BUNDLED = Path(__file__).parent / "english"
+DEFAULT = Path(__file__).parent / "english-base"
+BUNDLED = {folder.name: folder for folder in (DEFAULT, DEFAULT.with_name("english"))}
 
 
 def locate(source: str | Path, files: Callable[[], Sequence[str]]) -> Path:
@@ -14,8 +15,8 @@ def locate(source: str | Path, files: Callable[[], Sequence[str]]) -> Path:
     path = Path(source).expanduser()
     if path.is_dir():
         return path
-    if source == BUNDLED.name:
-        return BUNDLED
+    if isinstance(source, str) and source in BUNDLED:
+        return BUNDLED[source]
     if path.exists():
         raise InputError(f"{source} is a file. Give the model's folder.")
     # `runs/typo` has the shape of a Hub id too, but not when there is a folder `runs`.

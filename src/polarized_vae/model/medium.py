@@ -33,6 +33,7 @@ class Medium(ABC, Generic[OwnCodec, OwnInputs]):
     FORMAT_VERSION: ClassVar[int] = 1  # of its model folders
     FILES: ClassVar[tuple[str, ...]]  # every file that `save` may write
     RANKS: ClassVar[bool] = False  # whether a transfer returns the best of `candidates`
+    CHECKS: ClassVar[bool] = False  # whether it gives each candidate a confidence, and knows forms by name
 
     # For fine-tuning, by parts of their names: the weights that `adapt` finds anew, and those that gain rows.
     REFITTED_WEIGHTS: ClassVar[tuple[str, ...]] = ()
@@ -122,21 +123,26 @@ class Medium(ABC, Generic[OwnCodec, OwnInputs]):
 
     def interpolate(self, network: Network, request: Request) -> list[Output]:
         """`request.count` outputs between its two examples. A subspace with no shares stays at the first."""
-        decoding = request.decoding
-        ends, generator = self.read(request.examples), inference.random_stream(decoding)
-        if not ends.lengths.all():
-            raise InputError("An end of the interpolation is blank. Give two examples.")
-        codes, shares = {}, {}
-        for name in self.config.subspaces:
-            shares[name] = torch.tensor(request.shares.get(name, [0.0] * request.count))
-            first, last = inference.code(network, name, ends, decoding, generator)
-            codes[name] = first.lerp(last, shares[name][:, None])
+        generator = inference.random_stream(request.decoding)
+        codes = self._path(network, request, generator)
         # A decoder may copy from an end only while the copied subspace is still at that end.
-        moved = shares[self.config.source].numpy()
-        sources = ends.select((moved > 0).astype(np.int64))
+        moved = np.array(request.shares.get(self.config.source, [0.0] * request.count))
+        sources = self.read(request.examples).select((moved > 0).astype(np.int64))
         if self.config.copied:
             sources.lengths[(moved > 0) & (moved < 1)] = 0
-        return self.write(network, codes, sources, decoding, generator)
+        return self.write(network, codes, sources, request.decoding, generator)
+
+    def _path(self, network: Network, request: Request, generator: torch.Generator) -> dict[str, Tensor]:
+        """By subspace, the codes of an interpolation's steps."""
+        ends, codes = self.read(request.examples), {}
+        if not ends.lengths.all():
+            raise InputError("An end of the interpolation is blank. Give two examples.")
+        for name in self.config.subspaces:
+            first, last = inference.code(network, name, ends, request.decoding, generator)
+            codes[name] = first.lerp(
+                last, torch.tensor(request.shares.get(name, [0.0] * request.count))[:, None]
+            )
+        return codes
 
     def _decode(self, aligned: AlignedRequest, decoding: Decoding) -> list[Output]:
         generator = inference.random_stream(decoding)

@@ -1,9 +1,10 @@
 """What a user does with a trained model."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -11,7 +12,7 @@ import torch
 from polarized_vae.candidate import Candidate
 from polarized_vae.config import Config, Decoding
 from polarized_vae.model import folder, inference
-from polarized_vae.model.hub import BUNDLED
+from polarized_vae.model.hub import DEFAULT
 from polarized_vae.model.inputs import Codec, Example, Examples, Inputs, Output
 from polarized_vae.model.media import medium_of
 from polarized_vae.model.neighbours import Hit, Index
@@ -43,9 +44,9 @@ class PolarizedVAE:
 
     @classmethod
     def from_pretrained(cls, source: str | Path | None = None, *, device: str = "auto") -> Self:
-        """The bundled English model, or the one in a folder or with this id on the Hugging Face Hub."""
+        """`english-base` by default, the small `english`, a folder, or an id on the Hugging Face Hub."""
         target = resolve_device(device)
-        config, codec, network, card = folder.read_model(BUNDLED if source is None else source)
+        config, codec, network, card = folder.read_model(DEFAULT if source is None else source)
         return cls(config, codec, network.to(target), card)
 
     def save_pretrained(self, path: str | Path, *, overwrite: bool = False) -> None:
@@ -115,6 +116,8 @@ class PolarizedVAE:
         *,
         to: Mapping[str, Values] | None = None,
         strength: float = 1.0,
+        keep: str | Sequence[str] | None = None,
+        min_confidence: float | None = None,
         decoding: Decoding = Decoding(),
         **exemplars: Examples,
     ) -> list[Output]:
@@ -123,8 +126,12 @@ class PolarizedVAE:
 
         Give one exemplar or value for each text, or one for all. A blank text gives a blank output, and a
         blank value keeps the text's own. `strength` is the share of the way that the codes move.
+        `keep` and `min_confidence` are as for `paraphrase`; one warning counts the unchanged texts.
         """
-        return self._medium.transfer(self._network, self._request(texts, exemplars, to, strength, decoding))
+        request = self._request(
+            texts, exemplars, to, decoding, strength=strength, keep=keep, min_confidence=min_confidence
+        )
+        return self._medium.transfer(self._network, request)
 
     def candidates(
         self,
@@ -134,22 +141,43 @@ class PolarizedVAE:
         count: int = 5,
         to: Mapping[str, Values] | None = None,
         strength: float = 1.0,
+        keep: str | Sequence[str] | None = None,
+        min_confidence: float | None = None,
         decoding: Decoding = Decoding(),
         **exemplars: Examples,
     ) -> list[list[Candidate]]:
         """As `transfer`, with `count` distinct outputs for each text, best first. A blank text has none."""
-        request = self._request(texts, exemplars, to, strength, decoding, count)
+        request = self._request(
+            texts,
+            exemplars,
+            to,
+            decoding,
+            strength=strength,
+            count=count,
+            keep=keep,
+            min_confidence=min_confidence,
+        )
         return self._medium.candidates(self._network, request)
 
     def paraphrase(
-        self, texts: Examples, *, count: int = 5, template: str | None = None, decoding: Decoding = Decoding()
+        self,
+        texts: Examples,
+        *,
+        count: int = 5,
+        form: str | None = None,
+        template: str | None = None,
+        keep: str | Sequence[str] | None = None,
+        min_confidence: float | None = None,
+        decoding: Decoding = Decoding(),
     ) -> list[list[Candidate]]:
-        """For each text, `count` other ways to say it, best first, in structures from the model's bank.
+        """For each text, up to `count` other ways to say it, best first.
 
-        `template`, such as "(S (NP) (VP) (.))", asks for structures that start so. Refuses a model that has
-        no bank, and a template that nothing in the bank fits.
+        `form`, such as "passive", or `template`, such as "(S (NP) (VP) (.))", asks for a structure. Every
+        rewrite has the phrases in `keep`. If none reaches `min_confidence`, the one candidate is the text
+        itself, with a `reason`.
         """
         request = Request(self._medium.listed(texts), decoding, count=count, template=template)
+        request = self._with_options(request, form=form, keep=keep, min_confidence=min_confidence)
         return self._medium.paraphrase(self._network, request)
 
     def reconstruct(self, texts: Examples, *, decoding: Decoding = Decoding()) -> list[Output]:
@@ -216,16 +244,31 @@ class PolarizedVAE:
         texts: Examples,
         exemplars: Mapping[str, Examples],
         to: Mapping[str, Values] | None,
-        strength: float,
         decoding: Decoding,
+        strength: float,
         count: int = 1,
+        **options: Any,
     ) -> Request:
         values, listed = to or {}, self._medium.listed
+        # A subspace may have an option's name, and then the argument is its exemplar.
+        claimed = {name: options.pop(name) for name in self.subspaces if options.get(name) is not None}
+        exemplars = {**exemplars, **claimed}
         self._check([*exemplars, *values])
         if twice := values.keys() & exemplars:
             raise InputError(f"'{min(twice)}' is given both an exemplar and a value. Keep one.")
         exemplars = {name: listed(given) for name, given in exemplars.items()}
-        return Request(listed(texts), decoding, exemplars, values, strength, count)
+        return self._with_options(
+            Request(listed(texts), decoding, exemplars, values, strength, count), **options
+        )
+
+    def _with_options(self, request: Request, **options: Any) -> Request:
+        given = {name: value for name, value in options.items() if value is not None}
+        if given and not self._medium.CHECKS:
+            raise InputError(
+                f"This model has no option {min(given)} (--{min(given).replace('_', '-')}). "
+                "Drop it, or use english-base or a model of the recipe 'pretrained'."
+            )
+        return replace(request, **given)
 
     def _between(
         self, start: Example, end: Example, shares: Mapping[str, list[float]], count: int, decoding: Decoding

@@ -15,7 +15,9 @@ _BREAK = regex.compile(r"[ \t]*\\?(?:\r\n?|\n)[ \t>]*")
 _ENDS = regex.compile(r"""[.!?:…]["'”’)*_]*$""")
 _EDGE = rf"(?:\s|{EMOJI.pattern})*"
 _LEADING = regex.compile(rf"(?:\[[ xX]\] )?{_EDGE}")
-_TRAILING = regex.compile(r"(?r)[\s\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}\u200d\ufe0f]*\Z")
+_TRAILING = regex.compile(
+    r"(?r)[\s\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}\u200d\ufe0f]*\Z"
+)
 _WRAPPED_WIDTH = 50  # a shorter line was ended on purpose, as a greeting is
 
 
@@ -95,7 +97,7 @@ def _wrapped_like(typed: str, sentence: str) -> str:
     places = []
     for found in breaks:
         wanted = found.start() * len(sentence) / len(typed)
-        places.append(min(spaces - set(places), key=lambda at: abs(at - wanted)))  # noqa: B023
+        places.append(min(spaces - set(places), key=lambda at: abs(at - wanted)))
     for at, found in reversed(list(zip(sorted(places), breaks, strict=True))):
         sentence = sentence[:at] + found[0] + sentence[at + 1 :]
     return sentence

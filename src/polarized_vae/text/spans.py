@@ -99,7 +99,11 @@ class Protected:
     def restore(self, output: str) -> str | None:
         """The model's output with the hidden spans back, or None if it lost, changed or added any span."""
         restored = regex.sub(r"Z\d+", lambda name: self._hidden.get(name[0], name[0]), output)
-        return restored if self._count(restored) == self._spans and "\ufffd" not in set(restored) - set(self.text) else None
+        return (
+            restored
+            if self._count(restored) == self._spans and "\ufffd" not in set(restored) - set(self.text)
+            else None
+        )
 
     def _count(self, text: str) -> Counter[str]:
         # A comma or full stop inside a closing quotation mark belongs to the sentence round it.

@@ -46,6 +46,8 @@ class Candidate(BaseModel):
     scores: dict[str, float]
     dropped: list[str]
     added: list[str]
+    confidence: float | None
+    reason: str | None
     marks: Marks
 
 

@@ -33,7 +33,7 @@ def examples_for(
 
     if files:
         return read(files)
-    if source == BUNDLED.name and not Path(source).is_dir():
+    if source in BUNDLED and not Path(source).is_dir():
         return corpus_from(SENTENCES), "the built-in sentences"
     if trained_on := training_files(Path(source).expanduser()):
         try:

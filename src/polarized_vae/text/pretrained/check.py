@@ -22,6 +22,7 @@ from polarized_vae.text.pretrained.edits import Hunk, hunks, words
 from polarized_vae.text.pretrained.sentences import padded, tokenizer_of
 
 BACKBONE = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24"
+BUNDLED = Path(__file__).with_name("check.safetensors")
 PURPOSE = "checks that each rewrite is natural and means the same"
 
 _RANK = 32
@@ -58,18 +59,23 @@ class Check(nn.Module):
         self.token_cost = nn.Sequential(nn.Linear(config.hidden_size, 128), nn.GELU(), nn.Linear(128, 1))
         self.entailment_cost = nn.Linear(config.num_labels, 1)
         self.register_buffer("calibration", torch.tensor([1.0, 0.0, 0.0]))
+        self.threshold = 0.5  # the least confidence that is shown by default
         self.eval()
 
     @classmethod
     def load(cls, file: Path) -> Self:
         with safe_open(file, "pt") as stored:
-            check = cls(json.loads(stored.metadata()["backbone"]))
+            settings = json.loads(stored.metadata()["settings"])
+            check = cls(settings["backbone"])
+            check.threshold = settings["threshold"]
             check.load_state_dict({name: stored.get_tensor(name) for name in stored.keys()})  # noqa: SIM118
         return check
 
     def to_bytes(self) -> bytes:
         weights = {name: value.cpu().half() for name, value in self.state_dict().items()}
-        return save(weights, {"backbone": json.dumps(self._backbone)})
+        return save(
+            weights, {"settings": json.dumps({"backbone": self._backbone, "threshold": self.threshold})}
+        )
 
     def confidence(self, cost: float, surprise: float) -> float:
         """A logistic regression, fitted on dev, on the check's log odds and the generator's surprise."""
@@ -87,7 +93,9 @@ class Check(nn.Module):
             for at, costs in zip(rows, self([marked[at] for at in rows]).cpu().numpy(), strict=True):
                 own = marked[at]
                 sums = np.bincount(np.add(own.owners, 1), costs[: len(own.ids)], len(own.hunks) + 1)
-                verdicts[at] = Verdict(float(sums.sum()), dict(zip(own.hunks, sums[1:].tolist(), strict=True)))
+                verdicts[at] = Verdict(
+                    float(sums.sum()), dict(zip(own.hunks, sums[1:].tolist(), strict=True))
+                )
         return [verdicts[at] for at in range(len(marked))]
 
     def mark(self, source: str, text: str) -> Marked:
@@ -102,7 +110,9 @@ class Check(nn.Module):
             mark, owner = _KEPT, -1
             for at, (start, stop) in enumerate(() if side is None else ranges[side]):
                 if start < last <= stop:
-                    word = sentences[side][:last].rpartition(" ")[2] + sentences[side][last:].partition(" ")[0]
+                    word = (
+                        sentences[side][:last].rpartition(" ")[2] + sentences[side][last:].partition(" ")[0]
+                    )
                     mark, owner = _MOVED if set(words(word)) & changed[1 - side] else _CHANGED, at
                     break
                 if last == start or first <= stop + 1 <= last:
@@ -131,7 +141,9 @@ class Check(nn.Module):
         for depth, layer in enumerate(encoder.layer):
             layer.attention.self.pos_ebd_size = span
             states = states + marks if depth == _FROZEN_LAYERS else states
-            states = layer(states, mask, relative_pos=distances, rel_embeddings=table[middle - span : middle + span])[0]
+            states = layer(
+                states, mask, relative_pos=distances, rel_embeddings=table[middle - span : middle + span]
+            )[0]
         return states
 
 

@@ -47,7 +47,9 @@ class PretrainedDecoder(nn.Module):
 
     writable: Tensor  # ids of the tokens that it may write although the source lacks them
 
-    def __init__(self, config: Config, backbone: Any, rank: int, tokenizer: Tokenizer, writable: Sequence[int]) -> None:
+    def __init__(
+        self, config: Config, backbone: Any, rank: int, tokenizer: Tokenizer, writable: Sequence[int]
+    ) -> None:
         super().__init__()
         self.backbone, self.tokenizer = backbone, tokenizer
         stacks = (backbone.get_encoder(), backbone.get_decoder())
@@ -68,7 +70,10 @@ class PretrainedDecoder(nn.Module):
         self.from_style = _prompter(len(self._style), (_STYLE_SLOTS + 1) * self._width)
         self.places = nn.Parameter(torch.randn(len(FORMS), len(self._style)))
         self.suitability = nn.Sequential(
-            nn.LayerNorm(self._width), nn.Linear(self._width, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, len(FORMS))
+            nn.LayerNorm(self._width),
+            nn.Linear(self._width, _HIDDEN),
+            nn.ReLU(),
+            nn.Linear(_HIDDEN, len(FORMS)),
         )
         self.constructions = nn.Linear(len(self._style), len(CONSTRUCTIONS))
 
@@ -117,10 +122,14 @@ class PretrainedDecoder(nn.Module):
 
     def output_rows(self, tokens: Tensor) -> Tensor:
         """The output layer for these tokens only: the whole of it would be 40% of the decoder's work."""
-        scale = self._width**-0.5 if getattr(self.backbone.config, "scale_decoder_outputs", False) else 1  # T5
+        scale = (
+            self._width**-0.5 if getattr(self.backbone.config, "scale_decoder_outputs", False) else 1
+        )  # T5
         return scale * self.backbone.get_output_embeddings().weight[tokens]
 
-    def forward(self, codes: Tensor, anchors: Sentences, rng: np.random.Generator, given: Sentences) -> Tensor:
+    def forward(
+        self, codes: Tensor, anchors: Sentences, rng: np.random.Generator, given: Sentences
+    ) -> Tensor:
         """The anchors' mean negative log-likelihood. `given` are the sentences that gave their meaning."""
         meaning, style = self.split(codes)
         loss = _CONSTRUCTION_WEIGHT * self._construction_loss(style, anchors)
@@ -132,7 +141,9 @@ class PretrainedDecoder(nn.Module):
         style = self._styles(style[rows], sources, forms, faults, rng)
         wanted = torch.from_numpy(np.where(faults < 0, forms, -1)).to(codes.device)
         summed = functional.cross_entropy(self.form_logits(memory), wanted, ignore_index=-1, reduction="sum")
-        summed = summed + self._token_loss(targets, faults, sources, self.prompt(meaning[rows], style, memory))
+        summed = summed + self._token_loss(
+            targets, faults, sources, self.prompt(meaning[rows], style, memory)
+        )
         return loss + summed / len(rows)
 
     def _sources(
@@ -142,7 +153,9 @@ class PretrainedDecoder(nn.Module):
         draws = rng.random(len(anchors))
         if anchors.sources is None:
             kept = draws >= self._withheld
-            return np.arange(len(anchors)), [ids * bool(own) for ids, own in zip(given.ids, kept, strict=True)]
+            return np.arange(len(anchors)), [
+                ids * bool(own) for ids, own in zip(given.ids, kept, strict=True)
+            ]
         chosen = {}
         for row, (source, draw) in enumerate(zip(anchors.sources, draws, strict=True)):
             choices = ((), anchors.ids[row], given.ids[row])
@@ -168,7 +181,9 @@ class PretrainedDecoder(nn.Module):
         rows = torch.from_numpy(np.where(placed, len(forms) + forms, givers)).to(own.device)
         return functional.embedding(rows, torch.cat([own, self.places]))
 
-    def _token_loss(self, targets: Sentences, faults: np.ndarray, sources: list[Ids], prompt: Prompt) -> Tensor:
+    def _token_loss(
+        self, targets: Sentences, faults: np.ndarray, sources: list[Ids], prompt: Prompt
+    ) -> Tensor:
         """Likelihood for a good rewrite; for a wrong one, unlikelihood of the token where it goes wrong."""
         device = self.places.device
         whole = [(*ids, self.end) for ids in targets.ids]
@@ -177,10 +192,14 @@ class PretrainedDecoder(nn.Module):
         inputs = torch.cat([ids.new_tensor(self.opening).expand(len(ids), -1), ids[:, :-1]], 1)
         states = self.states(inputs, prompt)[:, len(self.opening) - 1 :]
         wrong = torch.from_numpy(faults >= 0).to(device)[:, None].expand_as(real)
-        counted = real & (~wrong | (torch.arange(ids.shape[1], device=device) == real.sum(1, keepdim=True) - 1))
+        counted = real & (
+            ~wrong | (torch.arange(ids.shape[1], device=device) == real.sum(1, keepdim=True) - 1)
+        )
         tokens = torch.cat([self.writable, ids[counted], padded(sources, device)[0].flatten()]).unique()
         logits = functional.linear(states[counted], self.output_rows(tokens)).float()
-        surprise = functional.cross_entropy(logits, torch.searchsorted(tokens, ids[counted]), reduction="none")
+        surprise = functional.cross_entropy(
+            logits, torch.searchsorted(tokens, ids[counted]), reduction="none"
+        )
         unlikelihood = -torch.log1p(-0.99 * torch.exp(-surprise))
         return torch.where(wrong[counted], _UNLIKELIHOOD_WEIGHT * unlikelihood, surprise).sum()
 

@@ -14,6 +14,7 @@ from polarized_vae.text.pretrained.sentences import Ids, padded, token_ids
 _ROWS = 192  # hypotheses decoded together
 _RELATIVES = 5  # of each source token, by embedding: its other inflections and letter cases
 _SPARE_TOKENS = 16  # an output may be this much longer than one and a half sources
+_MOST_TOKENS = 512
 _ALONE_TOKENS = 64  # the longest output without a source
 
 
@@ -52,7 +53,11 @@ class _Search:
     """A beam search, of which greedy decoding and sampling are the cases with one hypothesis for each job."""
 
     def __init__(
-        self, decoder: PretrainedDecoder, jobs: list[Job], decoding: Decoding, generator: torch.Generator | None
+        self,
+        decoder: PretrainedDecoder,
+        jobs: list[Job],
+        decoding: Decoding,
+        generator: torch.Generator | None,
     ) -> None:
         self._decoder, self._decoding, self._generator = decoder, decoding, generator
         device, sources = decoder.places.device, [job.source for job in jobs]
@@ -61,9 +66,13 @@ class _Search:
         self._prompt = decoder.prompt(meaning, style, decoder.remember(sources))
         self._tokens, self._allowed = _short_lists(decoder, sources)
         self._output = decoder.output_rows(self._tokens)
-        self._sources, self._real = padded([(decoder.opening[-1], *ids, decoder.end) for ids in sources], device)
+        self._sources, self._real = padded(
+            [(decoder.opening[-1], *ids, decoder.end) for ids in sources], device
+        )
         self._costs = meaning.new_tensor([job.copy_cost for job in jobs])
-        self._limits = [3 * len(ids) // 2 + _SPARE_TOKENS if ids else _ALONE_TOKENS for ids in sources]
+        self._limits = [
+            min(3 * len(ids) // 2 + _SPARE_TOKENS, _MOST_TOKENS) if ids else _ALONE_TOKENS for ids in sources
+        ]
 
     def run(self) -> list[Generated]:
         from transformers import DynamicCache, EncoderDecoderCache
@@ -78,7 +87,9 @@ class _Search:
         while len(owners):
             logits = functional.linear(decoder.states(inputs, prompt, cache)[:, -1], self._output).float()
             scores = logits.masked_fill(~self._allowed[owners], -torch.inf).log_softmax(1)
-            parents, chosen = self._choose(scores - self._copying(owners, ids), surprises.sum(1), owners, room)
+            parents, chosen = self._choose(
+                scores - self._copying(owners, ids), surprises.sum(1), owners, room
+            )
             owners, ids = owners[parents], torch.cat([ids[parents], self._tokens[chosen, None]], 1)
             surprises = torch.cat([surprises[parents], -scores[parents, chosen, None]], 1)
             ended = ids[:, -1] == decoder.end
@@ -97,7 +108,9 @@ class _Search:
     def _copying(self, owners: Tensor, ids: Tensor) -> Tensor:
         """[rows, tokens]: the cost of each token that follows the last one in the source too."""
         sources = self._sources[owners]
-        follows = (sources[:, :-1] == ids[:, -1:]) & self._real[owners, 1:] & (sources[:, 1:] != self._decoder.end)
+        follows = (
+            (sources[:, :-1] == ids[:, -1:]) & self._real[owners, 1:] & (sources[:, 1:] != self._decoder.end)
+        )
         costs = self._costs.new_zeros(len(owners), len(self._tokens))
         places = torch.searchsorted(self._tokens, sources[:, 1:].contiguous())
         return costs.scatter_reduce(1, places, follows * self._costs[owners, None], "amax")
@@ -106,7 +119,9 @@ class _Search:
         """The hypotheses that go on, and the place in the short list of each one's next token."""
         decoding, rows = self._decoding, torch.arange(len(scores), device=scores.device)
         if decoding.temperature:
-            shares, order = ((scores - scores.amax(1, True)) / decoding.temperature).softmax(1).sort(descending=True)
+            shares, order = (
+                ((scores - scores.amax(1, True)) / decoding.temperature).softmax(1).sort(descending=True)
+            )
             shares[shares.cumsum(1) - shares >= decoding.top_p] = 0
             drawn = torch.multinomial(shares.cpu(), 1, generator=self._generator).to(order.device)
             return rows, order.gather(1, drawn)[:, 0]

@@ -13,18 +13,23 @@ from polarized_vae.candidate import Candidate
 from polarized_vae.config import Config, Decoding, EncoderConfig, PretrainedConfig
 from polarized_vae.data import Corpus
 from polarized_vae.model import inference
+from polarized_vae.model.aligned import AlignedRequest
 from polarized_vae.model.network import Network
 from polarized_vae.model.request import Request
 from polarized_vae.model.sampling import AnchorSampler
 from polarized_vae.support.cache import cached, fingerprint
-from polarized_vae.text.medium import TextMedium
+from polarized_vae.text.answers import first_texts
+from polarized_vae.text.medium import TextMedium, require_text
 from polarized_vae.text.pretrained.adapters import load_model
+from polarized_vae.text.pretrained.answering import Answering
 from polarized_vae.text.pretrained.batching import FamilySampler
+from polarized_vae.text.pretrained.check import BUNDLED, Check
 from polarized_vae.text.pretrained.decoder import PretrainedDecoder
 from polarized_vae.text.pretrained.downloads import fetch
 from polarized_vae.text.pretrained.encoders import SentenceEncoder, SequenceEncoder
 from polarized_vae.text.pretrained.generation import Job, generate
 from polarized_vae.text.pretrained.output_tokens import OutputTokens
+from polarized_vae.text.pretrained.rewriter import Rewriter
 from polarized_vae.text.pretrained.sentence_vectors import sentence_vectors
 from polarized_vae.text.pretrained.sentences import BACKBONE_PURPOSE, Sentences, tokenizer_of
 
@@ -34,7 +39,7 @@ def _settings(config: Config) -> PretrainedConfig:
 
 
 class PretrainedMedium(TextMedium[OutputTokens, Sentences]):
-    FORMAT_VERSION, FILES, RANKS = 2, OutputTokens.FILES, True
+    FORMAT_VERSION, FILES, RANKS, CHECKS = 2, OutputTokens.FILES, True, True
 
     @classmethod
     def load(cls, folder: Path, config: Config) -> OutputTokens:
@@ -60,10 +65,17 @@ class PretrainedMedium(TextMedium[OutputTokens, Sentences]):
         settings = _settings(self.config)
         backbone = self._backbone
         del self._backbone  # it takes the adapters, so another network needs its own
-        return PretrainedDecoder(self.config, backbone, settings.rank, tokenizer_of(settings.backbone), self.codec.ids)
+        return PretrainedDecoder(
+            self.config, backbone, settings.rank, tokenizer_of(settings.backbone), self.codec.ids
+        )
 
     def read(self, examples: Sequence[str]) -> Sentences:
         self.require_sentences(examples)
+        return self._read_passages(examples)
+
+    def _read_passages(self, examples: Sequence[str]) -> Sentences:
+        for index, text in enumerate(examples):
+            require_text(text, index)
         return Sentences.of(tokenizer_of(_settings(self.config).backbone), examples)
 
     def write(
@@ -78,6 +90,79 @@ class PretrainedMedium(TextMedium[OutputTokens, Sentences]):
         meanings, styles = network.decoder.split(inference.joined(codes))
         jobs = [Job((), style, meaning=meaning) for meaning, style in zip(meanings, styles, strict=True)]
         return [output.text for output in generate(network.decoder, jobs, decoding, generator)]
+
+    def transfer(self, network: Network, request: Request) -> list[str]:
+        if request.exemplars:
+            return first_texts(self.candidates(network, request))
+        # A reconstruction that equals its source is a success, and one that fails the check is not shown.
+        unranked = replace(request, decoding=request.decoding.model_copy(update={"rank": False}))
+        return [own[0].text if own else "" for own in self.candidates(network, unranked)]
+
+    def candidates(self, network: Network, request: Request) -> list[list[Candidate]]:
+        if request.count != 1:
+            request.check_ranking()
+        aligned = AlignedRequest.of(request, network, self._read_passages)
+        source, generator = self.config.source, inference.random_stream(request.decoding)
+        # With the meaning from an exemplar, it is that exemplar which is rewritten, in the text's own style.
+        givers = {
+            name: inference.code(network, name, inputs, request.decoding, generator)
+            for name, inputs in aligned.inputs.items()
+            if name != source and request.exemplars.keys() & {name, source}
+        }
+
+        def styles(sentences: list[str], rows: list[int]) -> Tensor:
+            own = self._style_codes(network, sentences)
+            moved = (
+                code.lerp(givers[name][rows], request.strength) if name in givers else code
+                for name, code in own.items()
+            )
+            return torch.cat([torch.zeros(len(rows), 0), *moved], 1)
+
+        found = self._answering(network, request).transfers(aligned.examples[source], styles, generator)
+        return list(map(list, aligned.in_place(found, [])))
+
+    def paraphrase(self, network: Network, request: Request) -> list[list[Candidate]]:
+        request.check_ranking()
+        aligned = AlignedRequest.of(request, network, self._read_passages)
+        found = self._answering(network, request).paraphrases(aligned.examples[self.config.source])
+        return list(map(list, aligned.in_place(found, [])))
+
+    def interpolate(self, network: Network, request: Request) -> list[str]:
+        """While the meaning is at one end, that end is rewritten and checked. Between them, codes are decoded."""
+        generator = inference.random_stream(request.decoding)
+        codes = self._path(network, request, generator)
+        shares = request.shares.get(self.config.source, [0.0] * request.count)
+        ends = [step for step, share in enumerate(shares) if share in (0, 1)]
+        between = [step for step, share in enumerate(shares) if share not in (0, 1)]
+        styles = network.decoder.split(inference.joined(codes))[1][ends]
+        texts = [request.examples[int(shares[step])] for step in ends]
+        found = self._answering(network, replace(request, count=1)).transfers(
+            texts, lambda _, rows: styles[rows], generator
+        )
+        outputs = {step: own[0].text for step, own in zip(ends, found, strict=True)}
+        written = self.write(
+            network, {name: own[between] for name, own in codes.items()}, None, request.decoding, generator
+        )
+        outputs |= dict(zip(between, written, strict=True))
+        return [outputs[step] for step in range(request.count)]
+
+    @cached_property
+    def check(self) -> Check:
+        return Check.load(Path(_settings(self.config).check or BUNDLED))
+
+    def rewriter(self, network: Network, decoding: Decoding = Decoding()) -> Rewriter:
+        def styles(texts: Sequence[str]) -> Tensor:
+            return torch.cat([torch.zeros(len(texts), 0), *self._style_codes(network, texts).values()], 1)
+
+        return Rewriter(network.decoder, self.check.to(network.decoder.places.device), styles, decoding)
+
+    def _answering(self, network: Network, request: Request) -> Answering:
+        return Answering(self.rewriter(network, request.decoding), self.config, request)
+
+    def _style_codes(self, network: Network, texts: Sequence[str]) -> dict[str, Tensor]:
+        inputs = self._read_passages(texts)
+        names = (name for name in self.config.subspaces if name != self.config.source)
+        return {name: inference.posterior(network, name, inputs).mean for name in names}
 
     @classmethod
     def fit(cls, corpus: Corpus, config: Config) -> OutputTokens:
@@ -94,7 +179,9 @@ class PretrainedMedium(TextMedium[OutputTokens, Sentences]):
         if all(own.encoder.kind != "sentence" for own in self.config.subspaces.values()):
             return sentences
         name = settings.sentence_encoder
-        found = cached("sentence-vectors", fingerprint(name, texts), lambda: {"all": sentence_vectors(name, texts)})
+        found = cached(
+            "sentence-vectors", fingerprint(name, texts), lambda: {"all": sentence_vectors(name, texts)}
+        )
         return replace(sentences, vectors=found["all"])
 
     @classmethod

@@ -70,7 +70,9 @@ def _surprises(source: str, output: Generated) -> dict[Hunk, float]:
     places = [word.span() for word in regex.finditer(r"\S+", output.text)]
     by_place = list(zip(places, output.surprises, strict=False))
     return {
-        hunk: sum(own for (start, stop), own in by_place if stop > hunk.new_start and start <= hunk.new_stop + 1)
+        hunk: sum(
+            own for (start, stop), own in by_place if stop > hunk.new_start and start <= hunk.new_stop + 1
+        )
         for hunk in hunks(source, output.text)
     }
 

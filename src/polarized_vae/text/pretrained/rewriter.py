@@ -11,7 +11,7 @@ from polarized_vae.config import Decoding
 from polarized_vae.text.pretrained.check import Check, Verdict
 from polarized_vae.text.pretrained.decoder import PretrainedDecoder
 from polarized_vae.text.pretrained.edits import LEAST_CHANGE, share_changed, words
-from polarized_vae.text.pretrained.forms import CONSTRUCTIONS
+from polarized_vae.text.pretrained.forms import CONSTRUCTIONS, FORMS
 from polarized_vae.text.pretrained.proposals import (
     EXEMPLAR,
     Attempt,
@@ -52,18 +52,28 @@ class Rewriter:
     styles: Callable[[Sequence[str]], Tensor]  # the codes of sentences, without the meaning's
     decoding: Decoding = Decoding()
 
-    def paraphrases(self, sources: Sequence[Protected], count: int, every_form: bool = False) -> list[list[Rewrite]]:
+    def paraphrases(self, sources: Sequence[Protected], count: int, least: float) -> list[list[Rewrite]]:
         texts = [source.masked for source in sources]
-        tried = None if every_form else _FORMS_TRIED + count // 2
+        tried = _FORMS_TRIED + count // 2
         attempts = [[*_REWORDINGS, *map(Attempt, own[:tried])] for own in likely_forms(self.decoder, texts)]
         first = self._checked(texts, propose(self.decoder, texts, attempts))
         mixed = []
         for text, own in zip(texts, first, strict=True):
-            judged, known = [(each.proposal, each.verdict.hunks) for each in own], {each.proposal.text for each in own}
+            judged, known = (
+                [(each.proposal, each.verdict.hunks) for each in own],
+                {each.proposal.text for each in own},
+            )
             made = recombined(text, judged, count + _SPARE_RECOMBINATIONS)
             mixed.append([proposal for proposal in made if proposal.text not in known])
         found = map(self._rewrites, sources, map(list.__add__, first, self._checked(texts, mixed)))
-        return [_best_first([each for each in own if each.scores["changed"] >= LEAST_CHANGE]) for own in found]
+        return [
+            _best_first([each for each in own if each.scores["changed"] >= LEAST_CHANGE]) for own in found
+        ]
+
+    def every_form(self, sources: Sequence[Protected]) -> list[list[Rewrite]]:
+        texts = [source.masked for source in sources]
+        proposals = propose(self.decoder, texts, [[*_REWORDINGS, *map(Attempt, FORMS[1:])]] * len(texts))
+        return list(map(_best_first, map(self._rewrites, sources, self._checked(texts, proposals))))
 
     def in_form(self, sources: Sequence[Protected], form: str) -> list[list[Rewrite]]:
         """Only those that do have the form."""
@@ -93,14 +103,20 @@ class Rewriter:
         """Those that are nearer their wanted style than the source is, nearest first."""
         texts = [source.masked for source in sources]
         attempts = [
-            [Attempt(EXEMPLAR, 0, style), Attempt(EXEMPLAR, 1, style), *map(Attempt, own[:_FORMS_TRIED_FOR_EXEMPLAR])]
+            [
+                Attempt(EXEMPLAR, 0, style),
+                Attempt(EXEMPLAR, 1, style),
+                *map(Attempt, own[:_FORMS_TRIED_FOR_EXEMPLAR]),
+            ]
             for style, own in zip(styles, likely_forms(self.decoder, texts), strict=True)
         ]
         nearer, distances = [], []
         for text, style, own in zip(texts, styles, propose(self.decoder, texts, attempts), strict=True):
             codes = self.styles([text, *(proposal.text for proposal in own)])
             start, *reached = ((1 - torch.cosine_similarity(codes, style[None])) / 2).tolist()
-            nearer.append([proposal for proposal, distance in zip(own, reached, strict=True) if distance < start])
+            nearer.append(
+                [proposal for proposal, distance in zip(own, reached, strict=True) if distance < start]
+            )
             distances.append([distance for distance in reached if distance < start])
         found = []
         for source, own, far in zip(sources, self._checked(texts, nearer), distances, strict=True):
@@ -115,9 +131,14 @@ class Rewriter:
             found.append(_best_first(scored))
         return found
 
-    def decoded(self, sources: Sequence[Protected], styles: Tensor, generator: torch.Generator) -> list[list[Rewrite]]:
+    def decoded(
+        self, sources: Sequence[Protected], styles: Tensor, generator: torch.Generator
+    ) -> list[list[Rewrite]]:
         """One output for each style, by the decoding's own method."""
-        texts, attempts = [source.masked for source in sources], [[Attempt(EXEMPLAR, 0, own)] for own in styles]
+        texts, attempts = (
+            [source.masked for source in sources],
+            [[Attempt(EXEMPLAR, 0, own)] for own in styles],
+        )
         proposals = propose(self.decoder, texts, attempts, self.decoding, generator)
         return list(map(self._rewrites, sources, self._checked(texts, proposals)))
 

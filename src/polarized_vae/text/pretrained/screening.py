@@ -5,15 +5,15 @@ from typing import Any
 
 import regex
 
+from polarized_vae.text.answers import HEADING
 from polarized_vae.text.spans import find_spans
 
 ONE_WORD = "It has fewer than two words that may change."
-HEADING = "It is a heading."
 NOT_ENGLISH = "It does not look like English."
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’-]*")
 _LEAST_ENGLISH = 0.02  # lower-case queries and names often make English only the second guess
-_MOST_CHARACTERS_PER_WORD = 12
+_MOST_BYTES = 1000  # a byte may be a token, and the backbone has 1,024 positions
 
 
 @cache
@@ -25,8 +25,8 @@ def _detector() -> Any:
 
 def reason_to_leave(sentence: str, masked: str, max_words: int) -> str | None:
     """`masked` is the sentence as the model would read it."""
-    if len(masked.split()) > max_words or len(masked) > _MOST_CHARACTERS_PER_WORD * max_words:
-        return f"It is longer than the {max_words} words that this model reads in one sentence."
+    if len(masked.split()) > max_words or len(masked.encode()) > _MOST_BYTES:
+        return f"It is longer than the {max_words} words or {_MOST_BYTES:,} bytes that one sentence may have."
     hidden = {at for start, stop in find_spans(sentence) for at in range(start, stop)}
     prose = "".join(" " if at in hidden else letter for at, letter in enumerate(sentence))
     words = _WORD.findall(prose)

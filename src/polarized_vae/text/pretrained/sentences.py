@@ -102,7 +102,9 @@ def _form_index(name: str | None) -> int:
 
 def _tokens_before(tokenizer: Tokenizer, text: str, word: str) -> int:
     if not word.isdecimal():
-        raise InputError(f"A pair's fault is '{word:.40}'. Give the number of good words before it, such as 3.")
+        raise InputError(
+            f"A pair's fault is '{word:.40}'. Give the number of good words before it, such as 3."
+        )
     return len(token_ids(tokenizer, [" ".join(text.split()[: int(word)])])[0])
 
 
