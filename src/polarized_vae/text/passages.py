@@ -88,7 +88,7 @@ def _sentences(text: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
 
 
 def _wrapped_like(typed: str, sentence: str) -> str:
-    """Each line break goes to the space nearest its old place, where a new line cannot open a Markdown block."""
+    """Each line break goes to the nearest space after which a new line cannot open a Markdown block."""
     breaks = list(_BREAK.finditer(typed))
     inside = {at for first, last in find_spans(sentence) for at in range(first, last)}
     spaces = {found.start() for found in regex.finditer(r" (?=\p{L})", sentence)} - inside

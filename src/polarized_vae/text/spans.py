@@ -11,7 +11,8 @@ import regex
 from polarized_vae.support.errors import InputError
 
 _UNITS = (
-    "percent|per cent|hundred|thousand|million|billion|trillion|bn|[ap]\\.m\\.|[ap]m|°[CF]?|[kmµμnc]?[gml]|mL|dL|"
+    "percent|per cent|hundred|thousand|million|billion|trillion|bn|[ap]\\.m\\.|[ap]m|°[CF]?|"
+    "[kmµμnc]?[gml]|mL|dL|"
     "[kMGT]i?[Bb](?:ps|/s)?|[kMG]?(?:Hz|Wh?)|[km]?V|mAh?|ms|km/h|mph|rpm|psi|k?cal|px|lbs?|oz|ft|mi|tsp|tbsp|IU|"
     "(?:sec|min|hr|second|minute|hour|day|week|month|year|mile|gram|pound|ounce|degree|dollar|euro|cent)s?|"
     "(?:kilo|centi|milli)?(?:met|lit)(?:er|re)s?|feet|inch(?:es)?|USD|EUR|GBP"
@@ -34,12 +35,14 @@ _SPAN = regex.compile(
         [
             _CODE_SPAN,
             r"!?\[ [^\[\]]{0,400} \] \( [^\s]{0,2000}? (?:\ \"[^\"]{0,200}\")? \)(?!\))",  # a Markdown link
-            r"(?<![\w*]) (?P<mark>\*{1,3}|_{1,3}|~~) (?=\w) .{1,400}? (?<=\S) (?P=mark) (?![\w*])",  # emphasis
+            r"(?<![\w*]) (?P<bold>\*{1,3}|_{1,3}|~~) (?=\w) .{1,400}? (?<=\S) (?P=bold) (?![\w*])",
             r"<(?P<tag>\w+)[^<>]{0,400}> .{0,400}? </(?P=tag)> | </?[\w!][^<>]{0,400}>",
             r"[$%\#]? (?P<braces> \{ (?:[^{}]|(?&braces)){0,400} \} )",
             r"%(?:\(\w+\)|\d+\$)? [-+0\#]?\d*(?:\.\d+)? [sdifrx@] (?!\w)",
-            r"(?P<round> \( (?:[^()]|(?&round)){0,400} \) ) | (?P<square> \[ (?:[^][]|(?&square)){0,400} \] )",
-            r"""(?<!\w) (?: "[^"]{1,600}" | “[^“”]{1,600}” | «[^«»]{1,600}» | ['‘](?=\w).{1,600}?(?<=\S)['’] ) (?!\w)""",
+            r"(?P<round> \( (?:[^()]|(?&round)){0,400} \) )",
+            r"(?P<square> \[ (?:[^][]|(?&square)){0,400} \] )",
+            r"""(?<!\w) (?: "[^"]{1,600}" | “[^“”]{1,600}” | «[^«»]{1,600}» ) (?!\w)""",
+            r"(?<!\w) ['‘](?=\w) .{1,600}? (?<=\S)['’] (?!\w)",
             _EMOJI,
             _NUMBER,
             _CODE,

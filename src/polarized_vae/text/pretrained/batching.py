@@ -7,7 +7,7 @@ from polarized_vae.text.pretrained.sentences import Sentences
 
 
 class FamilySampler(AnchorSampler):
-    """A source's rewrites stay together, so that it is encoded once, and with families of their own length."""
+    """A source's rewrites stay together, so that it is encoded once, and with families of their length."""
 
     def __init__(self, sentences: Sentences) -> None:
         super().__init__(np.arange(len(sentences)))

@@ -1,11 +1,12 @@
 """The learned check: would a careful writer use this rewrite in its source's place?
 
-An entailment model with adapters reads both sentences, with the changed words marked. Each changed token gets a
-cost, and the rewrite is right with probability exp(-sum of the costs): one bad edit is enough to sink it.
+An entailment model with adapters reads both sentences, with the changed words marked. Each changed token
+gets a cost, and the rewrite is right with probability exp(-sum of the costs), so one bad edit sinks it.
 """
 
 import json
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -16,9 +17,9 @@ from safetensors.torch import save
 from torch import Tensor, nn
 from torch.nn import functional
 
-from polarized_vae.text.pretrained.adapters import add_adapters, load_model
-from polarized_vae.text.pretrained.downloads import fetch
+from polarized_vae.text.pretrained.backbone import Backbone, Checkpoint
 from polarized_vae.text.pretrained.edits import Hunk, hunks, words
+from polarized_vae.text.pretrained.int8.deberta import Int8Deberta
 from polarized_vae.text.pretrained.sentences import padded, tokenizer_of
 
 BACKBONE = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24"
@@ -50,14 +51,13 @@ class Check(nn.Module):
 
     def __init__(self, backbone: str = BACKBONE) -> None:
         super().__init__()
-        self._backbone, self._tokenizer = backbone, tokenizer_of(backbone, PURPOSE)
-        self.model = load_model("AutoModelForSequenceClassification", fetch(backbone, PURPOSE))
-        config = self.model.config
-        adapted = range(_FROZEN_LAYERS, config.num_hidden_layers)
-        add_adapters(self.model, _RANK, tuple(f"deberta.encoder.layer.{layer}." for layer in adapted))
-        self.marks = nn.Parameter(0.05 * torch.randn(8, config.hidden_size))
-        self.token_cost = nn.Sequential(nn.Linear(config.hidden_size, 128), nn.GELU(), nn.Linear(128, 1))
-        self.entailment_cost = nn.Linear(config.num_labels, 1)
+        checkpoint, self._tokenizer = Checkpoint(backbone, PURPOSE), tokenizer_of(backbone, PURPOSE)
+        adapted = rf"encoder\.layer\.(?![0-{_FROZEN_LAYERS - 1}]\.).*"
+        self.backbone = Backbone(checkpoint, "AutoModelForSequenceClassification", _RANK, adapted)
+        width = checkpoint.config["hidden_size"]
+        self.marks = nn.Parameter(0.05 * torch.randn(8, width))
+        self.token_cost = nn.Sequential(nn.Linear(width, 128), nn.GELU(), nn.Linear(128, 1))
+        self.entailment_cost = nn.Linear(len(checkpoint.weights["classifier.bias"]), 1)
         self.register_buffer("calibration", torch.tensor([1.0, 0.0, 0.0]))
         self.threshold = 0.5  # the least confidence that is shown by default
         self.eval()
@@ -74,7 +74,12 @@ class Check(nn.Module):
     def to_bytes(self) -> bytes:
         weights = {name: value.cpu().half() for name, value in self.state_dict().items()}
         return save(
-            weights, {"settings": json.dumps({"backbone": self._backbone, "threshold": self.threshold})}
+            weights,
+            {
+                "settings": json.dumps(
+                    {"backbone": self.backbone.checkpoint.name, "threshold": self.threshold}
+                )
+            },
         )
 
     def confidence(self, cost: float, surprise: float) -> float:
@@ -125,14 +130,28 @@ class Check(nn.Module):
         """[pairs, tokens] costs. The first token bears what belongs to no single edit."""
         ids, real = padded([own.ids for own in batch], self.marks.device)
         marks = padded([own.marks for own in batch], ids.device)[0]
-        states = self._states(ids, real, functional.embedding(marks, self.marks))
+        marking = functional.embedding(marks, self.marks)
+        self.backbone.has_trained |= torch.is_grad_enabled()
+        if self.backbone.suits_int8:
+            states = self._int8.states([own.ids for own in batch], marking.numpy())
+        else:
+            states = self._states(ids, real, marking)
         logits = self.token_cost(states)[..., 0] - 3
-        entailment = self.entailment_cost(self.model.classifier(self.model.pooler(states)) / 4)
+        pooled = functional.gelu(self._frozen("pooler.dense", states[:, 0]))
+        entailment = self.entailment_cost(self._frozen("classifier", pooled) / 4)
         costs = functional.softplus(torch.cat([logits[:, :1] + entailment, logits[:, 1:]], 1))
         return costs * ((marks % 4 != _KEPT) | (torch.arange(ids.shape[1], device=ids.device) == 0))
 
+    @cached_property
+    def _int8(self) -> Int8Deberta:
+        return Int8Deberta(self.backbone, _FROZEN_LAYERS)
+
+    def _frozen(self, name: str, inputs: Tensor) -> Tensor:
+        return functional.linear(inputs, *(own.to(inputs.device) for own in self.backbone.merged(name)))
+
     def _states(self, ids: Tensor, real: Tensor, marks: Tensor) -> Tensor:
-        encoder, states = self.model.deberta.encoder, self.model.deberta.embeddings(input_ids=ids, mask=real)
+        model = self.backbone.model.deberta
+        encoder, states = model.encoder, model.embeddings(input_ids=ids, mask=real)
         mask, distances = encoder.get_attention_mask(real), encoder.get_rel_pos(states)
         # DeBERTa scores each token against 512 relative positions. A sentence pair needs few of them.
         table = encoder.get_rel_embedding()

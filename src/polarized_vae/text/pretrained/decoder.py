@@ -1,7 +1,7 @@
 """The backbone as a Polarized-VAE's decoder: it reads the source as its memory, and the codes as a prompt."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -10,10 +10,15 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from polarized_vae.config import Config
-from polarized_vae.text.pretrained.adapters import add_adapters
+from polarized_vae.text.pretrained.backbone import Backbone, Checkpoint
 from polarized_vae.text.pretrained.forms import CONSTRUCTIONS, FORMS
+from polarized_vae.text.pretrained.int8.bart import Int8Bart, Int8Steps, is_bart
+from polarized_vae.text.pretrained.prompts import Memory, Prompt, Steps
 from polarized_vae.text.pretrained.sentences import Ids, Sentences, padded
+from polarized_vae.text.pretrained.short_lists import ShortLists
+from polarized_vae.text.pretrained.torch_steps import TorchSteps, decoder_states, output_rows
 
+_ADAPTED = r"(en|de)coder\.(?!.*(embed|relative_attention_bias)).*"  # every projection
 _HIDDEN = 128
 _STYLE_SLOTS, _MEANING_SLOTS = 2, 4  # vectors that a code adds to the memory
 _PROMPT_SCALE = 0.1  # of the vectors that they join, so that Adam's first steps do not swamp those
@@ -26,37 +31,22 @@ _UNLIKELIHOOD_WEIGHT = 3.0
 _CONSTRUCTION_WEIGHT = 2.0
 
 
-class Memory(NamedTuple):
-    states: Tensor  # [rows, tokens, width]
-    real: Tensor  # [rows, tokens]; a row with none is decoded from its codes alone
-
-    def select(self, rows: Tensor) -> "Memory":
-        flat = functional.embedding(rows, self.states.flatten(1))  # sums gradients in a fixed order
-        return Memory(flat.view(len(rows), *self.states.shape[1:]), self.real[rows])
-
-
-class Prompt(NamedTuple):
-    """All that the backbone's decoder is told about the sentences to write."""
-
-    memory: Memory
-    shift: Tensor  # [rows, 1, width], added to every input embedding
-
-
 class PretrainedDecoder(nn.Module):
     """The meaning is the code of the subspace that has the memory, and the style that of all the others."""
 
     writable: Tensor  # ids of the tokens that it may write although the source lacks them
 
     def __init__(
-        self, config: Config, backbone: Any, rank: int, tokenizer: Tokenizer, writable: Sequence[int]
+        self, config: Config, checkpoint: Checkpoint, rank: int, tokenizer: Tokenizer, writable: Sequence[int]
     ) -> None:
         super().__init__()
-        self.backbone, self.tokenizer = backbone, tokenizer
-        stacks = (backbone.get_encoder(), backbone.get_decoder())
-        within = tuple(f"{name}." for name, module in backbone.named_modules() if module in stacks)
-        add_adapters(backbone, rank, within)
+        self.backbone, self.tokenizer = (
+            Backbone(checkpoint, "AutoModelForSeq2SeqLM", rank, _ADAPTED),
+            tokenizer,
+        )
+        self.short_lists = ShortLists(checkpoint, tokenizer)
         *self._before, self.end = tokenizer.encode("").ids
-        self.opening = (backbone.config.decoder_start_token_id, *self._before)
+        self.opening = (checkpoint.config["decoder_start_token_id"], *self._before)
         self.register_buffer("writable", torch.tensor([*writable, self.end]).unique(), persistent=False)
 
         sizes = [own.size for own in config.subspaces.values()]
@@ -64,7 +54,7 @@ class PretrainedDecoder(nn.Module):
         self._meaning, self._style = np.flatnonzero(is_meaning), np.flatnonzero(~is_meaning)
         self.meaning_size = len(self._meaning)
         self._withheld = next(own.memory.dropout for own in config.subspaces.values() if own.memory)
-        table = backbone.get_input_embeddings().weight
+        table = checkpoint.table
         self._width, self._embedding_scale = table.shape[1], float(table[:1024].std())
         self.from_meaning = _prompter(len(self._meaning), _MEANING_SLOTS * self._width)
         self.from_style = _prompter(len(self._style), (_STYLE_SLOTS + 1) * self._width)
@@ -77,10 +67,13 @@ class PretrainedDecoder(nn.Module):
         )
         self.constructions = nn.Linear(len(self._style), len(CONSTRUCTIONS))
 
-    def train(self, mode: bool = True) -> "PretrainedDecoder":
-        super().train(mode)
-        self.backbone.eval()  # its dropout is slow on a CPU, and adapters see each sentence about twice
-        return self
+    @cached_property
+    def _int8(self) -> Int8Bart:
+        return Int8Bart(self.backbone, self.writable.tolist())
+
+    @property
+    def _in_int8(self) -> bool:
+        return self.backbone.suits_int8 and is_bart(self.backbone.checkpoint.config)
 
     def split(self, codes: Tensor) -> tuple[Tensor, Tensor]:
         """Meaning and style."""
@@ -89,48 +82,43 @@ class PretrainedDecoder(nn.Module):
     def remember(self, sources: Sequence[Ids]) -> Memory:
         """Each distinct source is encoded once."""
         distinct = {source: at for at, source in enumerate(dict.fromkeys(sources))}
-        ids, real = padded([(*self._before, *source, self.end) for source in distinct], self.places.device)
-        states = self.backbone.get_encoder()(input_ids=ids, attention_mask=real).last_hidden_state
+        framed = [(*self._before, *source, self.end) for source in distinct]
+        ids, real = padded(framed, self.places.device)
+        if self._in_int8:
+            states = self._int8.encode(framed)
+        else:
+            states = self.backbone.model.get_encoder()(input_ids=ids, attention_mask=real).last_hidden_state
         filled = real.new_tensor([bool(source) for source in distinct])
-        rows = ids.new_tensor([distinct[source] for source in sources])
-        return Memory(states, real & filled[:, None]).select(rows)
+        return Memory(
+            states, real & filled[:, None], ids.new_tensor([distinct[source] for source in sources])
+        )
 
     def form_logits(self, memory: Memory) -> Tensor:
-        """[rows, FORMS]: how well each form suits the source."""
+        """[sentences, FORMS]: how well each form suits the source."""
         weights = memory.real / memory.real.sum(1, keepdim=True).clamp(min=1)
-        return self.suitability((memory.states * weights[..., None]).sum(1))
+        return functional.embedding(
+            memory.rows, self.suitability((memory.states * weights[..., None]).sum(1))
+        )
 
     def prompt(self, meaning: Tensor, style: Tensor, memory: Memory) -> Prompt:
         """The meaning's code stands in for the source where there is none."""
-        rows, alone = len(style), ~memory.real.any(1, keepdim=True)
+        rows, alone = len(style), ~memory.real.any(1, keepdim=True)[memory.rows]
         shift, style_slots = self.from_style(style).view(rows, -1, self._width).split([1, _STYLE_SLOTS], 1)
-        meaning_slots = self.from_meaning(meaning).view(rows, -1, self._width)
-        states = torch.cat([_PROMPT_SCALE * style_slots, _PROMPT_SCALE * meaning_slots, memory.states], 1)
-        seen = [alone.new_ones(rows, _STYLE_SLOTS), alone.expand(-1, _MEANING_SLOTS), memory.real]
-        return Prompt(Memory(states, torch.cat(seen, 1)), _PROMPT_SCALE * self._embedding_scale * shift)
+        slots = torch.cat([style_slots, self.from_meaning(meaning).view(rows, -1, self._width)], 1)
+        seen = torch.cat([alone.new_ones(rows, _STYLE_SLOTS), alone.expand(-1, _MEANING_SLOTS)], 1)
+        return Prompt(memory, _PROMPT_SCALE * slots, seen, _PROMPT_SCALE * self._embedding_scale * shift)
 
-    def states(self, ids: Tensor, prompt: Prompt, cache: Any = None) -> Tensor:
-        """[rows, tokens, width]. A `cache` holds the earlier tokens, and takes these."""
-        decoder = self.backbone.get_decoder()
-        return decoder(
-            inputs_embeds=decoder.embed_tokens(ids) + prompt.shift,
-            encoder_hidden_states=prompt.memory.states,
-            encoder_attention_mask=prompt.memory.real,
-            cache=cache,
-            use_cache=cache is not None,
-        ).last_hidden_state
-
-    def output_rows(self, tokens: Tensor) -> Tensor:
-        """The output layer for these tokens only: the whole of it would be 40% of the decoder's work."""
-        scale = (
-            self._width**-0.5 if getattr(self.backbone.config, "scale_decoder_outputs", False) else 1
-        )  # T5
-        return scale * self.backbone.get_output_embeddings().weight[tokens]
+    def start(self, prompt: Prompt, extra: np.ndarray) -> Steps:
+        """`extra` are the tokens that it may write besides the writable ones."""
+        if self._in_int8:
+            return Int8Steps(self._int8, prompt, extra)
+        return TorchSteps(self.backbone, prompt, np.concatenate([self.writable.cpu().numpy(), extra]))
 
     def forward(
         self, codes: Tensor, anchors: Sentences, rng: np.random.Generator, given: Sentences
     ) -> Tensor:
         """The anchors' mean negative log-likelihood. `given` are the sentences that gave their meaning."""
+        self.backbone.has_trained = True
         meaning, style = self.split(codes)
         loss = _CONSTRUCTION_WEIGHT * self._construction_loss(style, anchors)
         rows, sources = self._sources(anchors, given, rng)
@@ -190,13 +178,15 @@ class PretrainedDecoder(nn.Module):
         wanted = [ids if fault < 0 else ids[: fault + 1] for ids, fault in zip(whole, faults, strict=True)]
         ids, real = padded(wanted, device)
         inputs = torch.cat([ids.new_tensor(self.opening).expand(len(ids), -1), ids[:, :-1]], 1)
-        states = self.states(inputs, prompt)[:, len(self.opening) - 1 :]
+        states = decoder_states(self.backbone, inputs, prompt.shift, *prompt.joined())[
+            :, len(self.opening) - 1 :
+        ]
         wrong = torch.from_numpy(faults >= 0).to(device)[:, None].expand_as(real)
         counted = real & (
             ~wrong | (torch.arange(ids.shape[1], device=device) == real.sum(1, keepdim=True) - 1)
         )
         tokens = torch.cat([self.writable, ids[counted], padded(sources, device)[0].flatten()]).unique()
-        logits = functional.linear(states[counted], self.output_rows(tokens)).float()
+        logits = functional.linear(states[counted], output_rows(self.backbone, tokens)).float()
         surprise = functional.cross_entropy(
             logits, torch.searchsorted(tokens, ids[counted]), reduction="none"
         )

@@ -1,18 +1,17 @@
 """Token by token from a prompt: greedily, sampled or with a beam."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from polarized_vae.config import Decoding
-from polarized_vae.text.pretrained.decoder import Memory, PretrainedDecoder, Prompt
-from polarized_vae.text.pretrained.sentences import Ids, padded, token_ids
+from polarized_vae.text.pretrained.decoder import PretrainedDecoder
+from polarized_vae.text.pretrained.sentences import Ids, padded
 
-_ROWS = 192  # hypotheses decoded together
-_RELATIVES = 5  # of each source token, by embedding: its other inflections and letter cases
+_ROWS = 64  # hypotheses decoded together
 _SPARE_TOKENS = 16  # an output may be this much longer than one and a half sources
 _MOST_TOKENS = 512
 _ALONE_TOKENS = 64  # the longest output without a source
@@ -50,7 +49,10 @@ def generate(
 
 
 class _Search:
-    """A beam search, of which greedy decoding and sampling are the cases with one hypothesis for each job."""
+    """A beam search. Greedy decoding and sampling are its cases with one hypothesis for each job.
+
+    It is in NumPy, because torch's idle threads would take the cores from the 8-bit decoder.
+    """
 
     def __init__(
         self,
@@ -63,77 +65,81 @@ class _Search:
         device, sources = decoder.places.device, [job.source for job in jobs]
         style, unread = torch.stack([job.style for job in jobs]).to(device), torch.zeros(decoder.meaning_size)
         meaning = torch.stack([unread if job.meaning is None else job.meaning for job in jobs]).to(device)
-        self._prompt = decoder.prompt(meaning, style, decoder.remember(sources))
-        self._tokens, self._allowed = _short_lists(decoder, sources)
-        self._output = decoder.output_rows(self._tokens)
-        self._sources, self._real = padded(
-            [(decoder.opening[-1], *ids, decoder.end) for ids in sources], device
+
+        writable, own = (
+            decoder.writable.cpu().numpy(),
+            {ids: decoder.short_lists.of(ids) for ids in set(sources)},
         )
-        self._costs = meaning.new_tensor([job.copy_cost for job in jobs])
-        self._limits = [
-            min(3 * len(ids) // 2 + _SPARE_TOKENS, _MOST_TOKENS) if ids else _ALONE_TOKENS for ids in sources
-        ]
+        extra = np.setdiff1d(
+            [decoder.opening[-1], *(token for ids in own.values() for token in ids)], writable
+        )
+        self._tokens = np.concatenate([writable, extra])
+        self._barred = np.zeros((len(jobs), len(self._tokens)), np.float32)
+        self._barred[:, len(writable) :] = [np.where(np.isin(extra, own[ids]), 0, -np.inf) for ids in sources]
+        self._steps = decoder.start(decoder.prompt(meaning, style, decoder.remember(sources)), extra)
+
+        framed, real = padded([(decoder.opening[-1], *ids) for ids in sources], torch.device("cpu"))
+        order = np.argsort(self._tokens)
+        self._sources, self._real = framed.numpy(), real.numpy()
+        self._columns = order[np.searchsorted(self._tokens[order], self._sources)]
+        self._costs = np.array([job.copy_cost for job in jobs], np.float32)
+        self._limits = np.array(
+            [
+                min(3 * len(ids) // 2 + _SPARE_TOKENS, _MOST_TOKENS) if ids else _ALONE_TOKENS
+                for ids in sources
+            ]
+        )
 
     def run(self) -> list[Generated]:
-        from transformers import DynamicCache, EncoderDecoderCache
-
-        cache: Any = EncoderDecoderCache(DynamicCache(), DynamicCache())
-        decoder, prompt, count = self._decoder, self._prompt, len(self._limits)
-        owners = torch.arange(count, device=self._tokens.device)
-        ids, limits = owners.new_tensor(decoder.opening).expand(count, -1), owners.new_tensor(self._limits)
-        surprises, inputs = self._costs.new_zeros(count, 0), ids
+        decoder, count = self._decoder, len(self._limits)
+        owners, room = np.arange(count), np.full(count, self._decoding.beam)
+        ids, surprises = np.tile(decoder.opening, (count, 1)), np.zeros((count, 0))
         finished: list[list[tuple[bool, float, Generated]]] = [[] for _ in range(count)]
-        room = torch.full_like(owners, self._decoding.beam)
+        for column in ids.T[:-1]:
+            self._steps.logits(column)
         while len(owners):
-            logits = functional.linear(decoder.states(inputs, prompt, cache)[:, -1], self._output).float()
-            scores = logits.masked_fill(~self._allowed[owners], -torch.inf).log_softmax(1)
-            parents, chosen = self._choose(
-                scores - self._copying(owners, ids), surprises.sum(1), owners, room
-            )
-            owners, ids = owners[parents], torch.cat([ids[parents], self._tokens[chosen, None]], 1)
-            surprises = torch.cat([surprises[parents], -scores[parents, chosen, None]], 1)
-            ended = ids[:, -1] == decoder.end
-            done = ended | (surprises.shape[1] >= limits[owners])
-            for row in done.nonzero().flatten().tolist():
+            scores = _log_softmax(self._steps.logits(ids[:, -1]) + self._barred[owners])
+            biased = self._with_copy_costs(scores, owners, ids[:, -1:])
+            parents, chosen = self._choose(biased, surprises.sum(1), owners, room)
+            owners, ids = owners[parents], np.column_stack([ids[parents], self._tokens[chosen]])
+            surprises = np.column_stack([surprises[parents], -scores[parents, chosen]])
+            done = (ids[:, -1] == decoder.end) | (surprises.shape[1] >= self._limits[owners])
+            for row in np.flatnonzero(done):
                 output = self._spelt(ids[row, len(decoder.opening) :].tolist(), surprises[row].tolist())
                 finished[owners[row]].append((output.ended, -float(surprises[row].mean()), output))
                 room[owners[row]] -= 1
             kept, owners, ids, surprises = parents[~done], owners[~done], ids[~done], surprises[~done]
-            if not torch.equal(kept, torch.arange(len(inputs), device=kept.device)):
-                cache.reorder_cache(kept)
-                prompt = Prompt(Memory(*(part[kept] for part in prompt.memory)), prompt.shift[kept])
-            inputs = ids[:, -1:]
+            if len(kept) and not np.array_equal(kept, np.arange(len(scores))):
+                self._steps.keep(kept)
         return [max(own)[2] for own in finished]
 
-    def _copying(self, owners: Tensor, ids: Tensor) -> Tensor:
-        """[rows, tokens]: the cost of each token that follows the last one in the source too."""
-        sources = self._sources[owners]
-        follows = (
-            (sources[:, :-1] == ids[:, -1:]) & self._real[owners, 1:] & (sources[:, 1:] != self._decoder.end)
-        )
-        costs = self._costs.new_zeros(len(owners), len(self._tokens))
-        places = torch.searchsorted(self._tokens, sources[:, 1:].contiguous())
-        return costs.scatter_reduce(1, places, follows * self._costs[owners, None], "amax")
+    def _with_copy_costs(self, scores: np.ndarray, owners: np.ndarray, last: np.ndarray) -> np.ndarray:
+        """A token costs more where it follows the last one in the source too."""
+        rows, places = np.nonzero((self._sources[owners, :-1] == last) & self._real[owners, 1:])
+        biased = scores.copy()
+        biased[rows, self._columns[owners[rows], places + 1]] -= self._costs[owners[rows]]
+        return biased
 
-    def _choose(self, scores: Tensor, spent: Tensor, owners: Tensor, room: Tensor) -> tuple[Tensor, Tensor]:
+    def _choose(
+        self, scores: np.ndarray, spent: np.ndarray, owners: np.ndarray, room: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
         """The hypotheses that go on, and the place in the short list of each one's next token."""
-        decoding, rows = self._decoding, torch.arange(len(scores), device=scores.device)
+        decoding, rows = self._decoding, np.arange(len(scores))
         if decoding.temperature:
-            shares, order = (
-                ((scores - scores.amax(1, True)) / decoding.temperature).softmax(1).sort(descending=True)
-            )
+            scaled = torch.from_numpy(scores - scores.max(1, keepdims=True)).double() / decoding.temperature
+            shares, order = scaled.softmax(1).sort(descending=True)
             shares[shares.cumsum(1) - shares >= decoding.top_p] = 0
-            drawn = torch.multinomial(shares.cpu(), 1, generator=self._generator).to(order.device)
-            return rows, order.gather(1, drawn)[:, 0]
+            return rows, order.gather(1, torch.multinomial(shares, 1, generator=self._generator))[
+                :, 0
+            ].numpy()
         if decoding.beam == 1:
             return rows, scores.argmax(1)
-        totals, parents, chosen = scores - spent[:, None], [], []
-        for owner in owners.unique().tolist():
-            own = rows[owners == owner]
-            best = totals[own].flatten().topk(min(int(room[owner]), int(self._allowed[owner].sum()))).indices
-            parents.append(own[best // scores.shape[1]])
-            chosen.append(best % scores.shape[1])
-        return torch.cat(parents), torch.cat(chosen)
+        totals, best = scores - spent[:, None], []
+        for owner in np.unique(owners):
+            own = totals[owners == owner].ravel()
+            count = min(room[owner], np.isfinite(own).sum())
+            best += [np.argpartition(-own, count - 1)[:count] + np.argmax(owners == owner) * scores.shape[1]]
+        return np.divmod(np.concatenate(best), scores.shape[1])
 
     def _spelt(self, ids: list[int], surprises: list[float]) -> Generated:
         tokenizer, ended = self._decoder.tokenizer, ids[-1] == self._decoder.end
@@ -145,19 +151,6 @@ class _Search:
         return Generated(tokenizer.decode(ids).strip(), ended, by_word)
 
 
-def _short_lists(decoder: PretrainedDecoder, sources: Sequence[Ids]) -> tuple[Tensor, Tensor]:
-    """Sorted token ids, and [sources, tokens] which of them each source's rewrite may use."""
-    table, distinct = decoder.backbone.get_input_embeddings().weight, list(dict.fromkeys(sources))
-    seen = sorted({token for source in distinct for token in source})
-    nearest = (table[seen] @ table.T / table.norm(dim=1)).topk(min(_RELATIVES + 1, len(table))).indices
-    relatives = dict(zip(seen, nearest.tolist(), strict=True))
-    special = set(decoder.tokenizer.get_added_tokens_decoder())
-    own = {}
-    for source in distinct:
-        text = decoder.tokenizer.decode(list(source))
-        recased = token_ids(decoder.tokenizer, [text.lower(), text.title()])
-        near = {near for token in source for near in relatives[token]} - special
-        own[source] = decoder.writable.new_tensor([*source, *recased[0], *recased[1], *near])
-    tokens = torch.cat([decoder.writable, *own.values()]).unique()
-    allowed = {source: torch.isin(tokens, torch.cat([decoder.writable, ids])) for source, ids in own.items()}
-    return tokens, torch.stack([allowed[source] for source in sources])
+def _log_softmax(logits: np.ndarray) -> np.ndarray:
+    logits = logits - logits.max(1, keepdims=True)
+    return logits - np.log(np.exp(logits).sum(1, keepdims=True))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -20,12 +20,11 @@ from polarized_vae.model.sampling import AnchorSampler
 from polarized_vae.support.cache import cached, fingerprint
 from polarized_vae.text.answers import first_texts
 from polarized_vae.text.medium import TextMedium, require_text
-from polarized_vae.text.pretrained.adapters import load_model
 from polarized_vae.text.pretrained.answering import Answering
+from polarized_vae.text.pretrained.backbone import Checkpoint
 from polarized_vae.text.pretrained.batching import FamilySampler
 from polarized_vae.text.pretrained.check import BUNDLED, Check
 from polarized_vae.text.pretrained.decoder import PretrainedDecoder
-from polarized_vae.text.pretrained.downloads import fetch
 from polarized_vae.text.pretrained.encoders import SentenceEncoder, SequenceEncoder
 from polarized_vae.text.pretrained.generation import Job, generate
 from polarized_vae.text.pretrained.output_tokens import OutputTokens
@@ -52,21 +51,19 @@ class PretrainedMedium(TextMedium[OutputTokens, Sentences]):
         return f"English text, through {_settings(self.config).backbone.partition('@')[0]} with adapters"
 
     @cached_property
-    def _backbone(self) -> Any:
-        return load_model("AutoModelForSeq2SeqLM", fetch(_settings(self.config).backbone, BACKBONE_PURPOSE))
+    def _checkpoint(self) -> Checkpoint:
+        return Checkpoint(_settings(self.config).backbone, BACKBONE_PURPOSE)
 
     def encoder(self, config: EncoderConfig) -> nn.Module:
-        table = self._backbone.get_input_embeddings().weight
+        table = self._checkpoint.table
         if config.kind == "sentence":
             return SentenceEncoder(config, table, _settings(self.config).sentence_encoder)
         return SequenceEncoder(config, table)
 
     def decoder(self, latent_size: int) -> nn.Module:
         settings = _settings(self.config)
-        backbone = self._backbone
-        del self._backbone  # it takes the adapters, so another network needs its own
         return PretrainedDecoder(
-            self.config, backbone, settings.rank, tokenizer_of(settings.backbone), self.codec.ids
+            self.config, self._checkpoint, settings.rank, tokenizer_of(settings.backbone), self.codec.ids
         )
 
     def read(self, examples: Sequence[str]) -> Sentences:
@@ -128,7 +125,7 @@ class PretrainedMedium(TextMedium[OutputTokens, Sentences]):
         return list(map(list, aligned.in_place(found, [])))
 
     def interpolate(self, network: Network, request: Request) -> list[str]:
-        """While the meaning is at one end, that end is rewritten and checked. Between them, codes are decoded."""
+        """An end whose meaning is unmoved is rewritten and checked. Other steps are decoded from codes."""
         generator = inference.random_stream(request.decoding)
         codes = self._path(network, request, generator)
         shares = request.shares.get(self.config.source, [0.0] * request.count)

@@ -66,7 +66,7 @@ def propose(
 
 
 def _surprises(source: str, output: Generated) -> dict[Hunk, float]:
-    """An edit bears the surprise of its own words and of the one after, where the source is taken up again."""
+    """An edit bears the surprise of its own words and of the next, where copying starts again."""
     places = [word.span() for word in regex.finditer(r"\S+", output.text)]
     by_place = list(zip(places, output.surprises, strict=False))
     return {

@@ -45,7 +45,7 @@ class Checked(NamedTuple):
 
 @dataclass(frozen=True)
 class Rewriter:
-    """Each method gives every source's rewrites, best first, of any confidence. All keep the protected spans."""
+    """Methods give each source's rewrites, best first, of any confidence. All keep the protected spans."""
 
     decoder: PretrainedDecoder
     check: Check

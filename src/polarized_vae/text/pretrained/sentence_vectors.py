@@ -10,6 +10,7 @@ import torch
 from tokenizers import Tokenizer
 
 from polarized_vae.text.pretrained.downloads import fetch
+from polarized_vae.text.pretrained.int8.sessions import open_session
 
 FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 PURPOSE = "places sentences in the semantic subspace"
@@ -18,14 +19,11 @@ _MOST_TOKENS = 512  # the encoder's table of positions
 
 @lru_cache(maxsize=2)
 def _opened(name: str) -> tuple[Tokenizer, Any]:
-    import onnxruntime
-
-    folder, options = fetch(name, PURPOSE, FILES), onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
+    folder = fetch(name, PURPOSE, FILES)
     tokenizer = Tokenizer.from_file(str(folder / FILES[0]))
     tokenizer.no_padding()
     tokenizer.no_truncation()
-    return tokenizer, onnxruntime.InferenceSession(folder / FILES[1], options, ["CPUExecutionProvider"])
+    return tokenizer, open_session(folder / FILES[1], threads=1)
 
 
 def vector_size(name: str) -> int:
