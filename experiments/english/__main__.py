@@ -47,10 +47,10 @@ def run(snli: Snli, gum: Path, parts: list[str], runs: Path) -> None:
         dataset = english_dataset(snli, gum, config)
     if "train" in parts:
         model, result = trained(dataset, config, runs, "english")
-        model.save_pretrained(BUNDLED, overwrite=True)
+        model.save_pretrained(BUNDLED["english"], overwrite=True)
         write_result(RESULTS / "training.json", result)
     if "score" in parts:
-        scores = score_on_test(PolarizedVAE.from_pretrained(), snli, dataset.train.corpus.examples)
+        scores = score_on_test(PolarizedVAE.from_pretrained("english"), snli, dataset.train.corpus.examples)
         write_result(RESULTS / "scores.json", scores)
     for name in ABLATIONS if "ablations" in parts else [part for part in parts if part in ABLATIONS]:
         logger.info("Ablation %s", name)

@@ -12,7 +12,7 @@ from polarized_vae.text.copying.scoring import PARAPHRASE_COSTS, TRANSFER_COSTS
 
 HERE = Path(__file__).parent
 RESULTS = HERE / "results"
-PAGES = {HERE.parents[1] / "docs/english.md": "page.md.jinja", BUNDLED / CARD: "card.md.jinja"}
+PAGES = {HERE.parents[1] / "docs/english.md": "page.md.jinja", BUNDLED["english"] / CARD: "card.md.jinja"}
 
 
 def render(name: str) -> str:

@@ -40,7 +40,7 @@ def _models(snli: Snli, runs: Path, steps: int, seed: int) -> Iterator[tuple[str
         config = TABLE_1[name].config(steps, seed)
         dataset = snli.dataset(config)
         yield name, train_run(dataset, config, run_folder(runs, name, dataset, config), objective)[0]
-    yield "bundled", PolarizedVAE.from_pretrained()
+    yield "bundled", PolarizedVAE.from_pretrained("english")
 
 
 def _write_lines(path: Path, lines: Iterable[str]) -> None:

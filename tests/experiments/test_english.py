@@ -24,7 +24,7 @@ def test_the_committed_pages_are_what_the_committed_results_give(page):
 
 
 def test_the_bundled_model_and_the_ablations_were_trained_as_the_recipe_now_says():
-    bundled = PolarizedVAE.from_pretrained().config
+    bundled = PolarizedVAE.from_pretrained("english").config
     assert bundled == resolve_config("strong", settings={"training.validate_every": 1000})
     assert bundled == Config.parse(json.loads((pages.RESULTS / "training.json").read_text())["config"])
     results = read_results(pages.RESULTS / "ablations")

@@ -42,7 +42,7 @@ WIDE = {"encoder": {"embedding_size": 4096, "hidden_size": 4096}}
 )
 def test_a_stored_configuration_is_checked_before_anything_is_built(tmp_path, change, message):
     (tmp_path / "config.json").write_text(
-        json.dumps(json.loads((BUNDLED / "config.json").read_text()) | change)
+        json.dumps(json.loads((BUNDLED["english"] / "config.json").read_text()) | change)
     )
     with pytest.raises(InputError, match=rf"config\.json cannot be used.*{message}"):
         PolarizedVAE.from_pretrained(tmp_path)
@@ -55,7 +55,7 @@ def test_large_examples_count_towards_the_size_of_a_model():
 
 
 def test_a_tokenizer_with_other_words_is_refused(tmp_path):
-    PolarizedVAE.from_pretrained().save_pretrained(tmp_path)
+    PolarizedVAE.from_pretrained("english").save_pretrained(tmp_path)
     file = tmp_path / "tokenizer.json"
     file.write_bytes(file.read_bytes().replace(b'"dog"', b'"dgo"'))
     with pytest.raises(InputError, match=r"its tokenizer\.json is .*from another model"):

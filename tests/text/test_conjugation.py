@@ -24,7 +24,7 @@ def test_any_form_gives_the_others_or_leaves_them_blank(forms):
 
 
 def test_the_rules_agree_with_the_verbs_that_training_saw_in_every_form():
-    seen = [forms for forms in json.loads((BUNDLED / "verbs.json").read_bytes()) if all(forms)]
+    seen = [forms for forms in json.loads((BUNDLED["english"] / "verbs.json").read_bytes()) if all(forms)]
     assert sum(conjugate(forms[0]) == forms for forms in seen) / len(seen) >= 0.98
 
 

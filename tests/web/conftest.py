@@ -43,7 +43,7 @@ def explore(serve):
 
 @pytest.fixture(scope="session")
 def english(explore):
-    return explore(PolarizedVAE.from_pretrained(device="cpu"), SENTENCES)
+    return explore(PolarizedVAE.from_pretrained("english", device="cpu"), SENTENCES)
 
 
 @pytest.fixture(scope="session")

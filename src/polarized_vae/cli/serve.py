@@ -43,7 +43,7 @@ def serve(
 
     with hosting.listen(host, port, public=public) as listener:
         vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
-        source = model or "english"
+        source = model or "english-base"
         corpus, origin = stock.examples_for(vae, source, data or [], text_column, encoding)
         served = explorer.Explorer(
             vae, Path(source).resolve().name, gallery.Gallery(vae, corpus, origin, max_examples)

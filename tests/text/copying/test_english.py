@@ -14,11 +14,11 @@ PASSIVE, EXISTENTIAL = "The parcel was weighed by a clerk.", "There is a kettle 
 
 @pytest.fixture(scope="module")
 def english():
-    return PolarizedVAE.from_pretrained(device="cpu")
+    return PolarizedVAE.from_pretrained("english", device="cpu")
 
 
 def test_it_is_within_25_megabytes():
-    assert 1e6 < sum(file.stat().st_size for file in BUNDLED.iterdir()) <= 25e6
+    assert 1e6 < sum(file.stat().st_size for file in BUNDLED["english"].iterdir()) <= 25e6
 
 
 @pytest.mark.parametrize("decoding", [Decoding(), Decoding(rank=False), Decoding(beam=4)])
