@@ -98,21 +98,26 @@ def test_train_writes_a_run_folder_and_tells_how_it_goes(pvae, small_grammar, tm
 
 def test_demo_counts_the_transfers_that_are_really_right(pvae):
     lines = pvae("demo --set training.max_steps=1").lines
-    assert lines[0] == "The bundled English model:"
+    assert lines[0] == "The default model, english-base:"
     assert "0 of 500 transfers (0.0%) are exactly right." in lines
 
 
-def test_paraphrase_needs_no_model_and_answers_line_for_line(pvae):
+def test_paraphrase_answers_line_for_line(pvae):
     texts = ("A man is riding a horse.", "", "Two dogs run.")
-    lines = pvae("paraphrase -n 3", *texts).lines
-    objects = list(map(json.loads, pvae("paraphrase -n 3 --json", *texts).lines))
+    lines = pvae("paraphrase --model english -n 3", *texts).lines
+    objects = list(map(json.loads, pvae("paraphrase --model english -n 3 --json", *texts).lines))
     assert [found["text"] for found in objects] == list(texts)
     assert [len(found["candidates"]) for found in objects] == [3, 0, 3]
     assert lines == ["\t".join(each["text"] for each in found["candidates"]) for found in objects]
 
 
 def test_json_gives_the_scores_and_changes_of_a_ranked_transfer(pvae):
-    arguments = ("A tall man in a hat is riding a horse.", "--take", "syntax=A girl is eating.")
+    arguments = (
+        "A tall man in a hat is riding a horse.",
+        "--take",
+        "syntax=A girl is eating.",
+        "--model=english",
+    )
     found = json.loads(pvae("transfer --json", *arguments).lines[0])
     (best,) = found["candidates"]
     assert pvae("transfer", *arguments).lines == [found["output"]] == [best["text"]]

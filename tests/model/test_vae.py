@@ -128,7 +128,10 @@ def test_a_hub_id_is_downloaded_without_anything_but_the_model(model_folder, mon
 
     monkeypatch.setattr("huggingface_hub.snapshot_download", download)
     assert PolarizedVAE.from_pretrained("someone/model").subspaces == ("semantics", "syntax")
-    assert set(asked["someone/model"]) == {"arrays.json", *(file.name for file in BUNDLED["english"].iterdir())}
+    assert set(asked["someone/model"]) == {
+        "arrays.json",
+        *(file.name for file in BUNDLED["english"].iterdir()),
+    }
 
 
 @pytest.mark.parametrize("name", ["config.json", "model.safetensors", "tokenizer.json", "casing.json"])

@@ -7,12 +7,15 @@ import polarized_vae
 from polarized_vae.cli import options
 
 _SHOWN = 8
-_TRANSFERS = (
-    ("A man works near a vehicle.", "There is a girl reading in the garden."),
-    ("The goalkeeper caught the ball.", "The parcel was weighed by a clerk."),
-    ("Ingrid is selling 40 melons at the market.", "In the kitchen, a cook stirs two pots."),
+_PARAPHRASED = (
+    "How can I reset my password?",
+    "If the invoice for € 3 250.75 has not arrived by Friday, please let me know.",
+    "Thanks",
 )
-_PARAPHRASED = "A little girl is feeding the ducks in the park."
+_TRANSFERS = (
+    ("The committee approved the budget.", "The parcel was weighed by a clerk."),
+    ("Ingrid sells 40 melons at the market every week.", "In the evening, a cook cleans the kitchen."),
+)
 
 
 def demo(
@@ -22,7 +25,7 @@ def demo(
     device: options.Device = "auto",
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Show the bundled English model, then train a small one on a grammar whose right answers are known."""
+    """Show the default English model, then train a small one on a grammar whose right answers are known."""
     from polarized_vae.data import grammar_corpus
 
     _show_bundled_model(device)
@@ -52,13 +55,19 @@ def demo(
 
 def _show_bundled_model(device: str) -> None:
     model = polarized_vae.PolarizedVAE.from_pretrained(device=device)
-    print("The bundled English model:\n")
+    print("The default model, english-base:\n")
+    for text, candidates in zip(_PARAPHRASED, model.paraphrase(_PARAPHRASED, count=3), strict=True):
+        print(f"paraphrase  {text}")
+        for candidate in candidates:
+            note = (
+                f"unchanged: {candidate.reason}"
+                if candidate.reason
+                else f"confidence {candidate.confidence:.2f}"
+            )
+            print(f"         -> {candidate.text}  ({note})")
+        print()
     for text, exemplar in _TRANSFERS:
         _show(text, exemplar, model.transfer(text, syntax=exemplar)[0])
-    print(f"paraphrase  {_PARAPHRASED}")
-    for candidate in model.paraphrase(_PARAPHRASED, count=3)[0]:
-        print(f"         -> {candidate.text}")
-    print()
 
 
 def _show(text: str, exemplar: str, output: str) -> None:

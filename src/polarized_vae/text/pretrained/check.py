@@ -82,10 +82,14 @@ class Check(nn.Module):
             },
         )
 
+    @staticmethod
+    def features(cost: float, surprise: float) -> list[float]:
+        """The check's own log odds, and the generator's surprise at the edits."""
+        return [-float(np.log(np.expm1(np.clip(cost, 1e-4, 30)))), float(np.log1p(surprise))]
+
     def confidence(self, cost: float, surprise: float) -> float:
-        """A logistic regression, fitted on dev, on the check's log odds and the generator's surprise."""
-        slope, per_surprise, offset = self.calibration.tolist()
-        return float(1 / (1 + np.exp(-(slope * log_odds(cost) + per_surprise * np.log1p(surprise) + offset))))
+        """A logistic regression on `features`, fitted on dev."""
+        return float(1 / (1 + np.exp(-self.calibration.cpu().numpy() @ [*self.features(cost, surprise), 1])))
 
     @torch.no_grad()
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
@@ -164,7 +168,3 @@ class Check(nn.Module):
                 states, mask, relative_pos=distances, rel_embeddings=table[middle - span : middle + span]
             )[0]
         return states
-
-
-def log_odds(cost: float) -> float:
-    return -float(np.log(np.expm1(np.clip(cost, 1e-4, 30))))
