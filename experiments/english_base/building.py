@@ -21,6 +21,7 @@ from polarized_vae.text.pretrained.check import Check
 
 SEED = 0
 _ONE_PASS = {"training.epochs": 1, "training.validate_every": 10_000, "training.dev_examples": 256}
+_FIRST_PASS = {"training.final_learning_rate": 0.0003}
 _AFTER_LABELS = {"training.learning_rate": 0.0006, "training.final_learning_rate": 0.00002}
 _CHECK_PASSES = 2
 
@@ -34,7 +35,7 @@ def pair_file(file: Path, pairs: Iterable[dict[str, str]]) -> Path:
 def train_on_families(out: Path, every: int = 1, settings: dict | None = None) -> PolarizedVAE:
     """One pass over every `every`th training family."""
     data = pair_file(out.with_suffix(".jsonl"), families.pairs(families.families("train")[::every]))
-    settings = _ONE_PASS | (settings or {})
+    settings = _ONE_PASS | _FIRST_PASS | (settings or {})
     return train(data, dev=_dev(out), recipe="pretrained", settings=settings, seed=SEED, out=out, resume=True)
 
 

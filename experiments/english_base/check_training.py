@@ -10,6 +10,9 @@ from sklearn.metrics import roc_auc_score
 from torch import Tensor
 
 from experiments.english_base.labels import Label, faulty_hunk
+from polarized_vae.support.devices import has_bf16
+from polarized_vae.text.layers.int8_products import int8_products
+from polarized_vae.text.layers.products import bf16_products
 from polarized_vae.text.pretrained.check import Check, Marked
 
 _BATCH, _LEARNING_RATE, _WARM_UP, _SAVE_EVERY = 24, 7e-4, 30, 100
@@ -23,13 +26,14 @@ def train_check(check: Check, labels: Sequence[Label], checkpoint: Path, seed: i
     batches = np.array_split(order, max(len(order) // _BATCH, 1))
     batches = [batches[at] for at in rng.permutation(len(batches))]
     optimizer = torch.optim.AdamW(check.parameters(), _LEARNING_RATE, betas=(0.9, 0.99), fused=True)
-    losses = []
+    losses, bf16 = [], has_bf16(torch.device("cpu"))
     for step in range(_resume(check, optimizer, checkpoint), len(batches)):
         share = min((step + 1) / _WARM_UP, 1, 1.5 * (1 - step / len(batches)))
         optimizer.param_groups[0]["lr"] = share * _LEARNING_RATE
         optimizer.zero_grad()
-        loss = _loss(check, [marked[at] for at in batches[step]], [labels[at] for at in batches[step]])
-        loss.backward()
+        with bf16_products(bf16), int8_products(not bf16):
+            loss = _loss(check, [marked[at] for at in batches[step]], [labels[at] for at in batches[step]])
+            loss.backward()
         torch.nn.utils.clip_grad_norm_(check.parameters(), 1.0)
         optimizer.step()
         losses.append(loss.item())

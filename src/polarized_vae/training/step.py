@@ -7,6 +7,7 @@ from torch.nn.parallel import DistributedDataParallel
 
 from polarized_vae.config import TrainingConfig
 from polarized_vae.support.devices import has_bf16
+from polarized_vae.text.layers.int8_products import int8_products
 from polarized_vae.text.layers.products import bf16_products
 from polarized_vae.training.batches import Batch
 from polarized_vae.training.objective import Objective, kl_share
@@ -31,7 +32,8 @@ class Learner:
         self._objective.train()
         self.optimizer.zero_grad()
         on_cpu = self._device.type == "cpu"
-        with bf16_products(self.bf16 and on_cpu):
+        int8 = on_cpu and not self.bf16 and self._config.precision == "auto"
+        with bf16_products(self.bf16 and on_cpu), int8_products(int8):
             with torch.autocast(self._device.type, torch.bfloat16, enabled=self.bf16 and not on_cpu):
                 loss, reconstruction = self._objective(batch, kl_share(step, self._config.kl_anneal_steps))
             loss.backward()

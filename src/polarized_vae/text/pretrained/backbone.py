@@ -13,6 +13,7 @@ from torch.nn import functional
 
 from polarized_vae.support.errors import InputError
 from polarized_vae.support.progress import without_bars
+from polarized_vae.text.layers.int8_products import Int8Weight, in_int8
 from polarized_vae.text.layers.products import in_bf16
 from polarized_vae.text.pretrained.downloads import fetch
 
@@ -119,7 +120,7 @@ def _key(name: str) -> str:
 
 
 class _AdaptedLinear(nn.Module):
-    """Unlike peft's layer, it keeps the frozen weight in bfloat16 too: training on a CPU is twice as fast."""
+    """Unlike peft's layer, it keeps the frozen weight in 16 or 8 bits too, for fast training on a CPU."""
 
     def __init__(self, frozen: nn.Linear, adapter: Adapter) -> None:
         super().__init__()
@@ -129,8 +130,15 @@ class _AdaptedLinear(nn.Module):
     def _bf16_weight(self) -> Tensor:
         return self.weight.bfloat16()
 
+    @cached_property
+    def int8_weights(self) -> tuple[Int8Weight, Int8Weight]:
+        """For the forward and the backward pass."""
+        return Int8Weight(self.weight), Int8Weight(self.weight.T.contiguous())
+
     def forward(self, inputs: Tensor) -> Tensor:
         down, up = self.adapter.down, self.adapter.up
+        if in_int8():
+            return _InInt8.apply(inputs.flatten(0, -2), down, up, self).unflatten(0, inputs.shape[:-1])
         if not in_bf16():
             return functional.linear(inputs, self.weight, self.bias) + inputs @ down.T @ up.T
         rows = inputs.shape[:-1].numel()
@@ -140,3 +148,21 @@ class _AdaptedLinear(nn.Module):
         )
         outputs.addmm_(flat @ down.bfloat16().T, up.bfloat16().T)
         return outputs[:rows].unflatten(0, inputs.shape[:-1]).float()
+
+
+class _InInt8(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, inputs: Tensor, down: Tensor, up: Tensor, layer: _AdaptedLinear) -> Tensor:
+        weight, context.transposed = layer.int8_weights
+        low = inputs @ down.T
+        context.save_for_backward(inputs, low, down, up)
+        outputs = weight.linear(inputs).addmm_(low, up.T)
+        return outputs if layer.bias is None else outputs.add_(layer.bias)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor, Tensor, None]:
+        inputs, low, down, up = context.saved_tensors
+        of_low, of_inputs = gradient @ up, None
+        if context.needs_input_grad[0]:
+            of_inputs = context.transposed.linear(gradient).addmm_(of_low, down)
+        return of_inputs, of_low.T @ inputs, gradient.T @ low, None

@@ -23,10 +23,12 @@ from polarized_vae.text.pretrained.proposals import (
 from polarized_vae.text.spans import Protected
 
 # A cost on copying makes the generator show the edits that it would make next.
-_REWORDINGS = (Attempt("reworded"), Attempt("reworded", 1.5), Attempt("reworded", 3.0))
-_FORMS_TRIED, _FORMS_TRIED_FOR_EXEMPLAR = 3, 6
+# Each round has such costs for rewordings, and takes these of the other forms, from the likeliest.
+_ROUNDS = (((1.0,), slice(0, 1)), ((0.3, 2.0), slice(1, 3)), ((1.5, 3.0), slice(3, 5)))
+_SAFE = 0.95  # a confidence that further rounds would hardly raise
+_FORMS_TRIED_FOR_EXEMPLAR = 6
 _FORM_COPY_COSTS = (0.0, 1.0, 2.0)
-_SPARE_RECOMBINATIONS = 2
+_SPARE_RECOMBINATIONS = 1
 _LENGTH_CHANGE = 0.15  # of the words, for `shorter` and `longer`
 _COST_PER_DISTANCE = 10.0  # in the syntax subspace, against the confidence
 
@@ -53,26 +55,33 @@ class Rewriter:
     decoding: Decoding = Decoding()
 
     def paraphrases(self, sources: Sequence[Protected], count: int, least: float) -> list[list[Rewrite]]:
+        """In rounds of attempts. A source that has `count` safe rewrites takes no part in the next."""
         texts = [source.masked for source in sources]
-        tried = _FORMS_TRIED + count // 2
-        attempts = [[*_REWORDINGS, *map(Attempt, own[:tried])] for own in likely_forms(self.decoder, texts)]
-        first = self._checked(texts, propose(self.decoder, texts, attempts))
-        mixed = []
-        for text, own in zip(texts, first, strict=True):
-            judged, known = (
-                [(each.proposal, each.verdict.hunks) for each in own],
-                {each.proposal.text for each in own},
-            )
-            made = recombined(text, judged, count + _SPARE_RECOMBINATIONS)
-            mixed.append([proposal for proposal in made if proposal.text not in known])
-        found = map(self._rewrites, sources, map(list.__add__, first, self._checked(texts, mixed)))
-        return [
-            _best_first([each for each in own if each.scores["changed"] >= LEAST_CHANGE]) for own in found
-        ]
+        forms = likely_forms(self.decoder, texts)
+        checked: list[list[Checked]] = [[] for _ in sources]
+        found: list[list[Rewrite]] = [[] for _ in sources]
+        for copy_costs, ranks in _ROUNDS:
+            safe = max(least, _SAFE)
+            rows = [row for row, own in enumerate(found) if sum(e.confidence >= safe for e in own) < count]
+            attempts = [
+                [*(Attempt("reworded", cost) for cost in copy_costs), *map(Attempt, forms[row][ranks])]
+                for row in rows
+            ]
+            self._add(texts, checked, rows, propose(self.decoder, [texts[row] for row in rows], attempts))
+            judged = ([(each.proposal, each.verdict.hunks) for each in checked[row]] for row in rows)
+            mixed = [
+                recombined(texts[row], own, count + _SPARE_RECOMBINATIONS)
+                for row, own in zip(rows, judged, strict=True)
+            ]
+            self._add(texts, checked, rows, mixed)
+            for row in rows:
+                rewrites = self._rewrites(sources[row], checked[row])
+                found[row] = _best_first([own for own in rewrites if own.scores["changed"] >= LEAST_CHANGE])
+        return found
 
     def every_form(self, sources: Sequence[Protected]) -> list[list[Rewrite]]:
         texts = [source.masked for source in sources]
-        proposals = propose(self.decoder, texts, [[*_REWORDINGS, *map(Attempt, FORMS[1:])]] * len(texts))
+        proposals = propose(self.decoder, texts, [list(map(Attempt, FORMS))] * len(texts))
         return list(map(_best_first, map(self._rewrites, sources, self._checked(texts, proposals))))
 
     def in_form(self, sources: Sequence[Protected], form: str) -> list[list[Rewrite]]:
@@ -142,6 +151,15 @@ class Rewriter:
         proposals = propose(self.decoder, texts, attempts, self.decoding, generator)
         return list(map(self._rewrites, sources, self._checked(texts, proposals)))
 
+    def _add(
+        self, texts: list[str], checked: list[list[Checked]], rows: list[int], more: list[list[Proposal]]
+    ) -> None:
+        """Checks the proposals of these rows that are new."""
+        known = ({each.proposal.text for each in checked[row]} for row in rows)
+        new = [[each for each in own if each.text not in old] for own, old in zip(more, known, strict=True)]
+        for row, own in zip(rows, self._checked([texts[row] for row in rows], new), strict=True):
+            checked[row] += own
+
     def _checked(self, texts: Sequence[str], proposals: Sequence[Sequence[Proposal]]) -> list[list[Checked]]:
         pairs = [(text, each.text) for text, own in zip(texts, proposals, strict=True) for each in own]
         verdicts = iter(self.check.judge(pairs))
@@ -152,7 +170,7 @@ class Rewriter:
         found, limit = [], self.decoding.max_words
         for proposal, verdict in checked:
             text = source.restore(proposal.text)
-            if text is None or words(text) == words(source.text) or text.count("?") != source.text.count("?"):
+            if text is None or words(text) == words(source.text) or _mood(text) != _mood(source.text):
                 continue
             if "\n" not in text and (not limit or len(text.split()) <= limit):
                 confidence = self.check.confidence(verdict.cost, proposal.surprise)
@@ -168,3 +186,8 @@ def _best_first(rewrites: list[Rewrite]) -> list[Rewrite]:
     for rewrite in sorted(rewrites, key=lambda each: -each.score):
         best.setdefault(tuple(words(rewrite.text)), rewrite)
     return list(best.values())
+
+
+def _mood(text: str) -> tuple[int, bool]:
+    """A question stays one, and a sentence keeps its final mark or its lack of one."""
+    return text.count("?"), text.rstrip("\"'”’)]*_").endswith((".", "!", "?", "…"))
