@@ -13,14 +13,18 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 pvae() {
-    PVAE_CACHE="$work/$source/cache" unshare --net --map-root-user "$source/bin/pvae" "$@"
+    HF_HOME="$work/$source/hub" PVAE_CACHE="$work/$source/cache" unshare --net --map-root-user "$source/bin/pvae" "$@"
+}
+
+refuses() {
+    local advice=$1 status=0
+    shift
+    pvae "$@" 2>message || status=$?
+    [ $status = 2 ] && grep -F "$advice" message || { cat message; exit 1; }
 }
 
 needs_extra() {
-    local extra=$1 status=0
-    shift
-    pvae "$@" 2>message || status=$?
-    [ $status = 2 ] && grep -F "pip install \".[$extra]\"" message || { cat message; exit 1; }
+    refuses "pip install \".[$1]\"" "${@:2}"
 }
 
 seq -f "This is sentence %g." 40 >texts.txt
@@ -40,7 +44,10 @@ for source in "$@"; do
     fi
     ls "$source"/lib/*/site-packages/polarized_vae/py.typed
     pvae --version
-    pvae paraphrase "A man is riding a horse in the park."
+    pvae paraphrase "A man is riding a horse in the park." --model english
+    refuses "pvae download" paraphrase "How can I reset my password?"
+    HF_HOME="$work/$source/hub" "$source/bin/pvae" download
+    pvae paraphrase "How can I reset my password?"
     needs_extra web serve
     needs_extra eval inspect texts.txt --subspace meaning=embedding:some/model
     needs_extra media train sounds.csv --subspace rest=none --out sounds

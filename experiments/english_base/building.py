@@ -40,7 +40,7 @@ def train_on_families(out: Path, every: int = 1, settings: dict | None = None) -
 
 
 def train_on_labels(out: Path, initial: Path, labelled: Sequence[Label]) -> PolarizedVAE:
-    """Another pass over the families, with the generator's own rewrites: towards the right, from the wrong."""
+    """Another pass, with the generator's own rewrites too: towards the right ones, away from the wrong."""
     pairs = [*families.pairs(families.families("train")), *labels.pairs(labelled)]
     data, settings = pair_file(out.with_suffix(".jsonl"), pairs), _ONE_PASS | _AFTER_LABELS
     return train(data, dev=_dev(out), init=initial, settings=settings, seed=SEED, out=out, resume=True)

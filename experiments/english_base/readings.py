@@ -27,7 +27,7 @@ class Readings:
         self._right = {_key(label.source, label.output): label.ok for label in known}
 
     def require(self, pairs: Iterable[tuple[str, str | None]], waiting: Path) -> None:
-        """Takes in `waiting`'s answer, a `labels.json` in the folder of its name, or else lists the pairs in it."""
+        """Unread pairs are listed in `waiting`. Its answer is a `labels.json` in the folder of its name."""
         wanted = dict.fromkeys(_key(source, text) for source, text in pairs if text and text != source)
         if (answer := waiting.with_suffix("") / "labels.json").exists():
             new = {_key(source, text): ok for source, text, ok in json.loads(answer.read_text())}

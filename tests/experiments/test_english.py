@@ -40,7 +40,7 @@ def test_names_roles_and_negation_survive(monkeypatch):
     monkeypatch.setattr(
         "experiments.english.challenges.read_challenge", lambda name: read_challenge(name)[::5]
     )
-    scores = score_challenges(PolarizedVAE.from_pretrained(device="cpu"))
+    scores = score_challenges(PolarizedVAE.from_pretrained("english", device="cpu"))
     shares = {name: found["kept"] / found["sentences"] for name, found in scores.items()}
     assert shares["names"] >= 0.95
     assert shares["roles"] >= 0.9

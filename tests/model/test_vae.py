@@ -130,6 +130,7 @@ def test_a_hub_id_is_downloaded_without_anything_but_the_model(model_folder, mon
     assert PolarizedVAE.from_pretrained("someone/model").subspaces == ("semantics", "syntax")
     assert set(asked["someone/model"]) == {
         "arrays.json",
+        "output_tokens.json",
         *(file.name for file in BUNDLED["english"].iterdir()),
     }
 

@@ -37,7 +37,7 @@ def trained(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Snli, "dataset", lambda *_: SimpleNamespace(fingerprint=lambda: ""))
     monkeypatch.setattr(preparing, "train_run", train_run)
-    monkeypatch.setattr(PolarizedVAE, "from_pretrained", lambda: echo("bundled"))
+    monkeypatch.setattr(PolarizedVAE, "from_pretrained", lambda _: echo("bundled"))
     monkeypatch.setattr(hosting, "run", lambda *_: None)
     return runs
 

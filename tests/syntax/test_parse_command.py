@@ -52,7 +52,7 @@ def test_a_trained_parser_is_used_and_replaced_only_on_request(toy_treebank, tmp
 
 
 @pytest.mark.parametrize(
-    ("arguments", "mend"),
+    ("arguments", "hint"),
     [
         (["--train", "a.trees"], "--out DIR"),
         (["--train", "--out", "parser"], "TREEBANK"),

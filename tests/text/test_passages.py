@@ -21,7 +21,14 @@ def test_a_paragraph_is_split_only_where_a_sentence_ends(sentences):
 
 
 def test_markdown_marks_and_line_ends_stay():
-    text = "# A title\r\n\r\n> One went. Two went.\r\n\r\n1. Three went. 🙂\r\n- [x] Four went.\r\n\r\n    code stays.\r\n"
+    blocks = [
+        "# A title",
+        "    code stays.",
+        "> One went. Two went.",
+        "1. Three went. 🙂",
+        "- [x] Four went.",
+    ]
+    text = "\r\n\r\n".join(blocks) + "\r\n"
     passage = Passage.of(text)
     assert passage.rewritten([own.replace("went", "left") for own in passage.sentences]) == text.replace(
         "went", "left"

@@ -94,7 +94,7 @@ def _wrapped_like(typed: str, sentence: str) -> str:
     spaces = {found.start() for found in regex.finditer(r" (?=\p{L})", sentence)} - inside
     if len(spaces) < len(breaks):
         return typed
-    places = []
+    places: list[int] = []
     for found in breaks:
         wanted = found.start() * len(sentence) / len(typed)
         places.append(min(spaces - set(places), key=lambda at: abs(at - wanted)))

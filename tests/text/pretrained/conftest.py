@@ -49,7 +49,8 @@ def tiny_bart(tmp_path_factory):
     stack = {"layers": 1, "attention_heads": 4, "ffn_dim": 64}
     sizes = {f"{side}_{name}": size for side in ("encoder", "decoder") for name, size in stack.items()}
     return _save(
-        BartModel(BartConfig(400, d_model=64, init_std=0.15, **sizes)), tmp_path_factory.mktemp("bart")
+        BartModel(BartConfig(vocab_size=400, d_model=64, init_std=0.15, **sizes)),
+        tmp_path_factory.mktemp("bart"),
     )
 
 

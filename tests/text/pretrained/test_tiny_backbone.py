@@ -7,6 +7,7 @@ import torch
 from safetensors.torch import load_file
 
 from polarized_vae import Decoding, InputError, PolarizedVAE, train
+from polarized_vae.text.layers.int8_products import int8_products
 from polarized_vae.text.layers.products import bf16_products
 from polarized_vae.text.pretrained import proposals, rewriter
 from polarized_vae.text.pretrained.check import Check
@@ -67,7 +68,7 @@ def test_below_the_least_confidence_the_text_comes_back_and_one_warning_counts_i
     ((found,),) = tiny.paraphrase(TEXT, min_confidence=1)
     assert (found.text, found.reason) == (TEXT, "No rewrite reaches the confidence 1.")
     assert tiny.transfer([TEXT, "", TEXT], syntax=PASSIVE, min_confidence=1) == [TEXT, "", TEXT]
-    assert [record.message[:26] for record in caplog.records] == ["2 of 2 came back unchanged"]
+    assert [record.message[:26] for record in caplog.records] == ["2 of 3 came back unchanged"]
 
 
 @pytest.mark.parametrize("decoding", DECODINGS)
@@ -83,7 +84,9 @@ def test_no_path_shows_an_output_that_changed_a_span(tiny, monkeypatch, decoding
     assert tiny.transfer(text, syntax=written, decoding=decoding) == [text]
     assert tiny.reconstruct(text, decoding=decoding) == [text]
     assert tiny.blend(text, written, {"syntax": 1}, decoding=decoding) == text
-    assert tiny.paraphrase(text)[0][0].text == tiny.paraphrase(text, form="shorter")[0][0].text == text
+    assert tiny.paraphrase(text, form="shorter")[0][0].text == text
+    for each in tiny.paraphrase(text)[0]:  # some of an output's edits may be kept, where they spare the span
+        assert each.text.count("5") == each.text.count(" .5 mg") == 1
 
 
 def test_a_kept_phrase_rules_out_the_rewrites_that_break_it(tiny):
@@ -207,6 +210,19 @@ def test_bfloat16_adapters_agree_with_a_merged_weight(tiny):
     torch.testing.assert_close(layer(inputs), expected, atol=1e-4, rtol=0)
     with bf16_products(True):
         torch.testing.assert_close(layer(inputs), expected, atol=0.02 * expected.abs().max(), rtol=0)
+
+
+@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx512_vnni"), reason="needs AVX-512 VNNI")
+def test_8_bit_adapters_give_the_gradients_of_32_bit_ones(tiny):
+    layer = tiny._network.decoder.backbone.model.base_model.get_submodule("decoder.layers.0.fc1")
+    inputs, found = torch.randn(3, 5, 64, generator=torch.Generator().manual_seed(0), requires_grad=True), []
+    for enabled in (False, True):
+        with int8_products(enabled):
+            outputs = layer(inputs)
+        gradients = torch.autograd.grad(outputs.square().sum(), [inputs, *layer.adapter.parameters()])
+        found.append([outputs, *gradients])
+    for exact, rounded in zip(*found, strict=True):
+        assert 0 < (exact - rounded).norm() < 0.02 * exact.norm()
 
 
 @torch.no_grad()

@@ -115,18 +115,17 @@ class Check(nn.Module):
             for sentence, own in zip(sentences, ranges, strict=True)
         ]
         marks, owners = [], []
-        for side, (first, last) in zip(encoding.sequence_ids, encoding.offsets, strict=True):
-            mark, owner = _KEPT, -1
-            for at, (start, stop) in enumerate(() if side is None else ranges[side]):
+        for sequence, (first, last) in zip(encoding.sequence_ids, encoding.offsets, strict=True):
+            mark, owner, side = _KEPT, -1, sequence or 0
+            for at, (start, stop) in enumerate(() if sequence is None else ranges[side]):
                 if start < last <= stop:
-                    word = (
-                        sentences[side][:last].rpartition(" ")[2] + sentences[side][last:].partition(" ")[0]
-                    )
+                    before, after = sentences[side][:last], sentences[side][last:]
+                    word = before.rpartition(" ")[2] + after.partition(" ")[0]
                     mark, owner = _MOVED if set(words(word)) & changed[1 - side] else _CHANGED, at
                     break
                 if last == start or first <= stop + 1 <= last:
                     mark, owner = _BESIDE, at
-            marks.append(mark + 4 * (side or 0))
+            marks.append(mark + 4 * side)
             owners.append(owner)
         return Marked(encoding.ids, marks, owners, found)
 

@@ -128,13 +128,13 @@ class Rewriter:
             )
             distances.append([distance for distance in reached if distance < start])
         found = []
-        for source, own, far in zip(sources, self._checked(texts, nearer), distances, strict=True):
+        for source, kept, far in zip(sources, self._checked(texts, nearer), distances, strict=True):
             scored = [
                 rewrite._replace(
                     score=self.decoding.meaning_weight * rewrite.confidence - _COST_PER_DISTANCE * distance,
                     scores=rewrite.scores | {"syntax_distance": distance},
                 )
-                for checked, distance in zip(own, far, strict=True)
+                for checked, distance in zip(kept, far, strict=True)
                 for rewrite in self._rewrites(source, [checked])
             ]
             found.append(_best_first(scored))

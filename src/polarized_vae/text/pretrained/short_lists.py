@@ -27,7 +27,8 @@ class ShortLists:
     def _near(self, token: int) -> list[int]:
         """Of the tokens that start alike, the nearest by embedding."""
         if token not in self._relatives:
-            alike = np.array(self._by_start.get(_start(self._tokenizer.id_to_token(token)), [token]))
+            start = _start(self._tokenizer.id_to_token(token) or "")
+            alike = np.array(self._by_start.get(start) or [token], np.int64)
             table = self._checkpoint.table.numpy()
             cosines = (table[alike] * table[token]).sum(1) / np.linalg.norm(table[alike], axis=1)
             self._relatives[token] = alike[np.argsort(-cosines)[: _RELATIVES + 1]].tolist()
