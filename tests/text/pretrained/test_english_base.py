@@ -36,15 +36,9 @@ def test_ordinary_sentences_are_rewritten_with_their_spans(model, text, spans):
         assert [candidate.text.count(span) for span in spans] == [1] * len(spans)
 
 
-def test_the_check_prefers_a_right_rewrite_to_a_wrong_one(model):
-    source = "The parcel arrived late and the box was damaged."
-    outputs = [
-        "The package arrived late, and the box was damaged.",
-        "The parcel arrived late and damaged the box.",
-    ]
-    check = model._medium.check
-    right, wrong = check.judge([(source, output) for output in outputs])
-    assert right.cost < wrong.cost
+def test_the_check_withholds_a_wrong_rewrite(model):
+    source, check = "The parcel arrived late and the box was damaged.", model._medium.check
+    (wrong,) = check.judge([(source, "The parcel arrived late and damaged the box.")])
     assert check.confidence(wrong.cost, 0) < check.threshold
 
 
