@@ -1,4 +1,4 @@
-"""`make bench`: every ratio is measured side by side, printed, and kept in results.json and the manual."""
+"""`make bench`: every ratio is measured side by side, printed, and kept in results.json and README.md."""
 
 import argparse
 import json
@@ -13,7 +13,7 @@ from polarized_vae.support.errors import InputError, unknown_choice
 from polarized_vae.support.progress import narrated
 
 RESULTS = Path(__file__).with_name("results.json")
-PAGE = RESULTS.parents[1] / "docs/performance.md"
+PAGE = RESULTS.with_name("README.md")
 
 
 def run(snli: Snli, parts: list[str], model: Path | None) -> None:

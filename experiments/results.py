@@ -38,7 +38,7 @@ def template(path: Path) -> Template:
 
 
 def page_file(experiment: Path) -> Path:
-    return _HERE.parent / "docs" / f"{experiment.name.replace('_', '-')}.md"
+    return experiment / "README.md"
 
 
 def page(experiment: Path) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from experiments.commands import SEED, VARIANTS, trained
-from experiments.results import page_file, write_page, write_result
+from experiments.results import write_page, write_result
 from polarized_vae import PolarizedVAE
 
 # Each has further subspaces, and settings.
@@ -103,5 +103,5 @@ def run(
         record["test"] = scores(model, tables["test"], judges)
         write_result(experiment / f"results/{name}.json", record)
         if name == "default":
-            draw(model, tables["test"], page_file(experiment).with_suffix(".png"))
+            draw(model, tables["test"], experiment / "swaps.png")
     write_page(experiment, RUNS)

@@ -10,6 +10,11 @@ from polarized_vae.cli import main
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 SHOWN = re.findall(r"^\$ pvae (.*)\n((?:[^`\n].*\n)+)", README, re.MULTILINE)
+PAGES = [
+    page
+    for pattern in ("*.md", "docs/*.md", "experiments/*/README.md", "benchmarks/README.md")
+    for page in sorted(ROOT.glob(pattern))
+]
 
 
 def test_the_readme_shows_commands():
@@ -49,9 +54,7 @@ def test_the_yelp_figure_and_output_are_the_recorded_ones():
     assert f"# trained on Yelp: {run['examples'][0]['output']}\n" in README
 
 
-@pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda own: own.name
-)
+@pytest.mark.parametrize("page", PAGES, ids=lambda own: str(own.relative_to(ROOT)))
 def test_every_link_leads_to_a_file_and_a_heading(page):
     for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / name if name else page

@@ -1,4 +1,4 @@
-"""Trains each variant, judges its swaps on test, and writes docs/digit-images.md with its picture."""
+"""Trains each variant, judges its swaps on test, and writes README.md with its picture."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Dutch SICK: one sentence's meaning at another's length. Writes docs/dutch.md."""
+"""Dutch SICK: one sentence's meaning at another's length. Writes README.md."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""docs/english.md and the bundled model's card, written from the results' JSON."""
+"""README.md and the bundled model's card, written from the results' JSON."""
 
 import json
 from pathlib import Path
@@ -12,7 +12,7 @@ from polarized_vae.text.copying.scoring import PARAPHRASE_COSTS, TRANSFER_COSTS
 
 HERE = Path(__file__).parent
 RESULTS = HERE / "results"
-PAGES = {HERE.parents[1] / "docs/english.md": "page.md.jinja", BUNDLED["english"] / CARD: "card.md.jinja"}
+PAGES = {HERE / "README.md": "page.md.jinja", BUNDLED["english"] / CARD: "card.md.jinja"}
 
 
 def render(name: str) -> str:

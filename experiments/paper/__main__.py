@@ -1,4 +1,4 @@
-"""`make reproduce`: train and score the paper's models a row at a time, then write docs/paper.md.
+"""`make reproduce`: train and score the paper's models a row at a time, then write README.md.
 
 A row that is finished in --runs is skipped, and one that was interrupted goes on from its checkpoint.
 """
@@ -57,7 +57,7 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--runs", type=Path, default=Path("runs/paper"), help="where models are kept")
     parser.add_argument("--results", type=Path, default=HERE / "results", help="where scores are written")
-    parser.add_argument("--page", type=Path, default=HERE.parents[1] / "docs/paper.md")
+    parser.add_argument("--page", type=Path, default=HERE / "README.md")
     arguments = parser.parse_args(argv)
     snli, names = Snli(arguments.snli), [*rows.COPIES, *rows.ROWS]
     try:

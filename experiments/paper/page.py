@@ -1,4 +1,4 @@
-"""docs/paper.md, written from the rows' JSON. No figure on it is typed in, apart from the published ones."""
+"""README.md, written from the rows' JSON. No figure on it is typed in, apart from the published ones."""
 
 import json
 from pathlib import Path
@@ -11,7 +11,7 @@ from experiments.results import read_results, template
 from polarized_vae.config import Config
 
 HERE = Path(__file__).parent
-FIGURE = "paper-figure-2.png"
+FIGURE = "figure-2.png"
 
 
 def render_page(results: Results) -> str:

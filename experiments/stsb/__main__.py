@@ -1,4 +1,4 @@
-"""Graded similarity on the STS benchmark, beside TF-IDF. Writes docs/stsb.md."""
+"""Graded similarity on the STS benchmark, beside TF-IDF. Writes README.md."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Sentiment transfer on Yelp, with two subspaces and with three. Writes docs/yelp.md."""
+"""Sentiment transfer on Yelp, with two subspaces and with three. Writes README.md."""
 
 from pathlib import Path
 from typing import Any

@@ -22,7 +22,7 @@ def committed():
 
 
 def test_the_committed_page_is_what_the_committed_results_give(committed):
-    assert render_page(committed) == (ROOT / "docs/paper.md").read_text(encoding="utf-8")
+    assert render_page(committed) == (ROOT / "experiments/paper/README.md").read_text(encoding="utf-8")
 
 
 def test_the_committed_rows_were_trained_as_the_recipes_now_say(committed):

@@ -1,5 +1,6 @@
 # The paper's default model: entailment shapes semantics, and tree edit distance shapes syntax.
-# The network and the loss are the paper's. What it leaves open was chosen on SNLI dev: see docs/paper.md.
+# The network and the loss are the paper's. What it leaves open was chosen on SNLI dev:
+# see experiments/paper/README.md.
 subspaces:
   semantics:
     size: 64

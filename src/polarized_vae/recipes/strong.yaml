@@ -1,4 +1,4 @@
-# The default for English text. docs/english.md says what each part buys.
+# The default for English text. experiments/english/README.md says what each part buys.
 subspaces:
   semantics:
     size: 64

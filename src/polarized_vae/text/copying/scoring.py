@@ -13,7 +13,7 @@ from polarized_vae.text.sequences import Sequences
 
 _BATCH = 256
 
-# What each score costs a candidate, chosen on SNLI dev. `docs/english.md` says what they measure.
+# What each score costs a candidate, set by hand on SNLI dev. `experiments/english/README.md` explains each.
 TRANSFER_COSTS = {
     "tree_distance": 1.0,
     "opens_otherwise": 2.0,

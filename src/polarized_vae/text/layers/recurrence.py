@@ -15,7 +15,7 @@ from polarized_vae.text.sequences import Packed
 
 
 def uses_kernels(inputs: Tensor) -> bool:
-    """An accelerator has a fused LSTM of its own. `docs/performance.md` says what the kernels gain."""
+    """An accelerator has a fused LSTM of its own. `benchmarks/README.md` says what the kernels gain."""
     return inputs.is_cpu
 
 
