@@ -64,3 +64,10 @@ def test_ctrl_c_exits_130_without_a_traceback(monkeypatch, capsys):
     monkeypatch.setattr("polarized_vae.cli.parse.input_rows", interrupt)
     assert status_of("parse", "Hello") == 130
     assert not capsys.readouterr().err.strip()
+
+
+@pytest.mark.parametrize("command", [(), ("train",), ("study", "report")])
+def test_help_shows_no_type_beside_a_flag(command, capsys):
+    assert status_of(*command, "--help") == 0
+    shown = capsys.readouterr().out
+    assert "Show this message" in shown and "<bool>" not in shown

@@ -5,9 +5,10 @@ import io
 import os
 import sys
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from polarized_vae.cli import (
     demo,
@@ -25,7 +26,22 @@ from polarized_vae.cli import (
 from polarized_vae.support.errors import InputError
 from polarized_vae.support.progress import console, narrated
 
+
+class _Commands(TyperGroup):
+    """Typer shows every option's type in the help, even for a flag, which takes no value."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        commands: list[Any] = [self]
+        for command in commands:
+            commands += getattr(command, "commands", {}).values()
+            for parameter in command.get_params(ctx):
+                if getattr(parameter, "is_flag", False):
+                    parameter.metavar = ""
+        return super().parse_args(ctx, args)
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="Learn one latent subspace for each respect in which examples are alike, then search or swap it.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
