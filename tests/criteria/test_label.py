@@ -3,7 +3,7 @@ import pytest
 
 from polarized_vae.config import MiningConfig
 from polarized_vae.criteria import NothingMined, mine, values_of
-from polarized_vae.data import Corpus
+from polarized_vae.data import Corpus, corpus_from
 from polarized_vae.support.errors import InputError
 
 
@@ -47,3 +47,31 @@ def test_other_labels_are_not_served_from_the_cache():
 def test_a_mistake_is_refused_with_its_mend(criterion, cells, error, message):
     with pytest.raises(error, match=message):
         mine(criterion, labelled(*cells), MiningConfig())
+
+
+def test_a_label_is_one_class_however_a_program_wrote_it(tmp_path):
+    cells = {"a.csv": ["1", "pos", "1,2", "#N/A", "1.10"], "b.csv": ["1.0", "pos\u200b", "1,5", "1", "1.1"]}
+    for name, own in cells.items():
+        rows = "".join(f"{name} {at};{cell}\n" for at, cell in enumerate(own))
+        (tmp_path / name).write_text(f"text;mood\n{rows}", "utf-8")
+    values = values_of("label:mood", corpus_from([tmp_path / name for name in cells]))
+    assert values == ["1", "pos", "1,2", None, "1.10", "1", "pos", "1,5", "1", "1.1"]
+    (tmp_path / "a.csv").write_text("text;mood\na;1,2\nb;3\n")
+    assert values_of("label:mood", corpus_from(tmp_path / "a.csv")) == ["1,2", "3"]
+
+
+@pytest.mark.parametrize("multi_hot", [False, True])
+def test_examples_with_lists_of_labels_are_alike_if_they_share_one(multi_hot):
+    marks = np.random.default_rng(0).random((40, 5)) < 0.3
+    tags = (
+        marks.astype(int).tolist()
+        if multi_hot
+        else [[f"tag {at}" for at in row.nonzero()[0]] for row in marks]
+    )
+    corpus, everyone = corpus_from({"text": [f"example {n}" for n in range(40)], "tags": tags}), np.arange(40)
+    relation = mine("label:tags", corpus, MiningConfig(positives=64))
+    unlike = relation.unlike(everyone, everyone)
+    for anchor, own in enumerate(marks):
+        shared = (own & marks).any(1)
+        assert sorted(relation.positives[anchor]) == [at for at in everyone[shared] if at != anchor]
+        assert unlike[anchor].tolist() == (~shared & marks.any(1) & own.any()).tolist()

@@ -1,11 +1,12 @@
 import logging
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from polarized_vae.config import MiningConfig, SubspaceConfig
 from polarized_vae.criteria import NothingMined, mine, mine_for_dev, mine_for_training
-from polarized_vae.data import Corpus, Pairs
+from polarized_vae.data import Corpus, Pairs, corpus_from
 from polarized_vae.support.errors import InputError
 
 TEXTS = ["Owls hoot", "Owls call", "Bees hum, mostly.", "Bees buzz all day long.", "Frogs croak at night."]
@@ -89,3 +90,37 @@ def test_a_mistake_is_refused_with_its_mend(tmp_path, content, error, message):
         (tmp_path / "a.csv").write_text(content)
     with pytest.raises(error, match=message):
         mine(f"pairs:{tmp_path / 'a.csv'}", Corpus(TEXTS), MiningConfig())
+
+
+def questions(**columns):
+    return {
+        "id": [0, 1, 2],
+        "question1": TEXTS[:3:2] + TEXTS[:1],
+        "question2": TEXTS[1::2] + TEXTS[4:],
+        **columns,
+    }
+
+
+def test_the_one_column_of_yes_and_no_says_which_pairs_are_alike(tmp_path):
+    table = questions(is_duplicate=[1, 1, 0], site=["a", "b", "a"])
+    pd.DataFrame(table).to_csv(tmp_path / "a.csv", index=False)
+    for criterion, corpus in {
+        "pairs": corpus_from(table),
+        f"pairs:{tmp_path / 'a.csv'}": Corpus(TEXTS),
+    }.items():
+        relation = mine(criterion, corpus, MiningConfig())
+        assert lists(relation.positives) == [[1], [0], [3], [2], []]
+        assert relation.hard_negatives[0].tolist() == [4]
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"is_duplicate": [1, 1, 0], "checked": ["yes", "no", "yes"]}, "is_duplicate, checked.*'label'"),
+        ({"grade": [4.5, 3, 0.5]}, "'score:grade'"),
+        ({"relation": ["duplicate", "duplicate", "distinct"]}, "'relation' may say that some are unlike"),
+    ],
+)
+def test_pairs_that_may_be_unlike_do_not_all_count_as_alike(columns, message):
+    with pytest.raises(InputError, match=message):
+        mine("pairs", corpus_from(questions(**columns)), MiningConfig())

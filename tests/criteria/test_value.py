@@ -3,7 +3,7 @@ import pytest
 
 from polarized_vae.config import MiningConfig
 from polarized_vae.criteria import NothingMined, mine, values_of
-from polarized_vae.data import Corpus
+from polarized_vae.data import Corpus, corpus_from
 from polarized_vae.support.errors import InputError
 
 
@@ -66,3 +66,10 @@ def test_values_are_numbers_or_lengths_and_other_criteria_have_none():
 def test_a_mistake_is_refused_with_its_mend(numbers, error, message):
     with pytest.raises(error, match=message):
         negatives(numbers)
+
+
+@pytest.mark.parametrize(("cell", "message"), [("NaN", "not a number"), ("1.200", "ambiguous")])
+def test_a_bad_number_is_refused_by_its_file_and_line(tmp_path, cell, message):
+    (tmp_path / "a.csv").write_text(f"text;price\na;950\n\nb;{cell}\n")
+    with pytest.raises(InputError, match=rf"a\.csv, line 4: .*{message}"):
+        mine("value:price", corpus_from(tmp_path / "a.csv"), MiningConfig())

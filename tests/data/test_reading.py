@@ -78,7 +78,7 @@ def test_both_forms_of_snli_give_sentences_trees_and_labelled_pairs(write, name)
 def test_pair_headers_may_be_written_as_words_and_pairs_need_no_label(write):
     assert len(corpus_from([write("a.csv", "Sentence 1,Sentence 2,Gold Label\na,b,Neutral\n")]).pairs) == 1
     pairs = corpus_from([write("b.csv", "sentence1;sentence2;grade\na;b;4,5\nc;d;\n")]).pairs
-    assert (pairs.labels.tolist(), pairs.columns) == (["", ""], {"grade": ["4.5", None]})
+    assert (pairs.labels.tolist(), pairs.columns) == (["", ""], {"grade": ["4,5", None]})
 
 
 def test_a_recurring_text_takes_its_commonest_label_and_says_so(write, caplog):
@@ -140,12 +140,15 @@ REFUSED = {
     "empty.csv": ("", "is empty"),
     "empty.jsonl": ("\n", "is empty"),
     "header-only.csv": ("text,mood\n", "is empty"),
-    "two-texts.csv": ("pros;cons\nthe soup is hot;the wait is long\n", "'pros' and 'cons'.*--text-column"),
+    "two-texts.csv": (
+        "pros;cons;stars\nthe soup is hot;the wait is long;3\n",
+        "'pros' and 'cons'.*--text-column",
+    ),
     "no-texts.csv": ("mood,stars\nglad,5\nsad,1\n", "'mood', 'stars'.*--text-column"),
     "header-again.csv": ("text,mood\nfine,a\ntext,mood\n", "line 3.*repeats the header"),
     "bomb.txt.gz": (gzip.compress((b"a" * 50_000 + b"\n") * 300), "100 times its size"),
     "long-item.json": ('["a", "' + "b" * 3 * MAX_LINE_LENGTH + '"]', "item 2.*100,000"),
-    "cut.json": ('[{"text": "a"}, {"text": "b"}', "item 2.*closing bracket"),
+    "cut.json": ('[{"text": "a"}, {"text": "b"}', "line 1.*not valid JSON.*character 30"),
     "deep.jsonl": ('{"text": ' + "[" * 50_000, "line 1"),
     "old.xls": (b"x", "as CSV"),
     "cut.parquet": (b"PAR1", "not a whole Parquet file"),
@@ -158,6 +161,9 @@ REFUSED = {
     "list.jsonl": ('{"text": "a"}\n["a"]', "line 2.*not a JSON object"),
     "key-gone.jsonl": ('{"text": "a"}\n{"txt": "b"}', "line 2.*'text'"),
     "surrogate.jsonl": ('{"text": "\\ud83d"}', "line 1.*half of a character"),
+    "surrogate.json": ('[{"text": "\\ud83d"}]', "item 1.*half of a character"),
+    "latin.json": ('["Zoë"]'.encode("cp1252"), "--encoding"),
+    "two-arrays.json": ('["a"]\n["b"]', "line 2.*not valid JSON"),
     "latin.csv": (CSV.encode("cp1252"), "--encoding"),
     "wide.txt": ("plain".encode("utf-16-le"), "--encoding"),
     "long-line.txt": ("a\n" + "b" * (MAX_LINE_LENGTH + 1), "line 2.*100,000"),
@@ -166,6 +172,7 @@ REFUSED = {
 }
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
 @pytest.mark.parametrize("name", REFUSED)
 def test_a_bad_file_is_refused_with_its_name_and_the_cause(write, name):
     content, message = REFUSED[name]

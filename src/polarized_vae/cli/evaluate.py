@@ -47,6 +47,7 @@ def evaluate(
     device: options.Device = "auto",
     text_column: options.TextColumn = None,
     encoding: options.Encoding = options.UTF8,
+    header: options.Header = None,
 ) -> None:
     """Score a model, or any system's outputs, on swaps of any subspace; or only a model's subspaces."""
     from polarized_vae import evaluation
@@ -67,6 +68,7 @@ def evaluate(
         device=device,
         text_column=text_column,
         encoding=encoding,
+        header=header,
     )
     if as_json:
         print(json.dumps(results))

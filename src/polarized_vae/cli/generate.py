@@ -32,6 +32,7 @@ def reconstruct(
     device: options.Device = "auto",
     text_column: options.TextColumn = None,
     encoding: options.Encoding = options.UTF8,
+    header: options.Header = None,
 ) -> None:
     """Encode each example and decode it again."""
     decoding = decoding_from(beam, temperature, top_p, sample_posterior, max_words, seed)
@@ -42,7 +43,9 @@ def reconstruct(
         written = vae.reconstruct([row.values["text"] for row in rows], decoding=decoding)
         return ((row.line, row.values | {"output": own}) for row, own in zip(rows, written, strict=True))
 
-    rows = input_rows(texts, input_file, encoding, text_column=text_column, paths=vae.medium != "text")
+    rows = input_rows(
+        texts, input_file, encoding, text_column=text_column, paths=vae.medium != "text", header=header
+    )
     for line, result in answer_rows(work, outputs.for_rows(rows), typed_live(texts, input_file), as_json):
         outputs.emit(line, result)
 

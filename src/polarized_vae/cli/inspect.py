@@ -16,6 +16,7 @@ def inspect(
     exclude: options.Exclude = None,
     text_column: options.TextColumn = None,
     encoding: options.Encoding = options.UTF8,
+    header: options.Header = None,
     as_json: options.Json = False,
 ) -> None:
     """Show what is read from the data, and the positives and negatives that each criterion finds."""
@@ -24,9 +25,9 @@ def inspect(
     from polarized_vae.recipes import parse_settings
     from polarized_vae.training.plan import Plan
 
-    corpus = corpus_from(data, text_column=text_column, encoding=encoding)
+    corpus = corpus_from(data, text_column=text_column, encoding=encoding, header=header)
     subspaces = Plan(recipe, config, subspace, parse_settings(settings)).config(corpus).subspaces
     held_out_files = [path for path in (dev, *(exclude or ())) if path]
-    held_out = sentences_from(held_out_files, text_column=text_column, encoding=encoding)
+    held_out = sentences_from(held_out_files, text_column=text_column, encoding=encoding, header=header)
     found = inspect_corpus(corpus, subspaces, held_out)
     print(json.dumps(asdict(found)) if as_json else "\n".join(found.lines()))

@@ -38,6 +38,9 @@ TextColumn = Annotated[
     str | None, Option("--text-column", metavar="NAME", help="The column that holds the text.")
 ]
 Encoding = Annotated[str, Option("--encoding", metavar="NAME", help="Encoding of the input files.")]
+Header = Annotated[
+    bool | None, Option("--header/--no-header", help="Whether a table's first row names its columns.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Device = Annotated[
     str, Option("--device", metavar="NAME", help="auto (CUDA, then MPS, then CPU), cpu, cuda, mps.")

@@ -30,6 +30,7 @@ def parse(
     as_json: Annotated[bool, typer.Option("--json", help="Write JSON Lines of text and tree.")] = False,
     text_column: options.TextColumn = None,
     encoding: options.Encoding = options.UTF8,
+    header: options.Header = None,
     train: Annotated[bool, _training_option("Fit a parser to files of Penn brackets.", "--train")] = False,
     out: Annotated[Path | None, _training_option("The folder to write the parser to.")] = None,
     dev: Annotated[Path | None, _training_option("Trees on which the best epoch is chosen.")] = None,
@@ -42,10 +43,16 @@ def parse(
     settings = _given(epochs=epochs, max_minutes=max_minutes, seed=seed)
     if not train:
         _refuse(_given(out=out, dev=dev, overwrite=overwrite, **settings), "is for training. Add --train.")
-        rows = input_rows(texts, input_file, encoding, text_column=text_column)
+        rows = input_rows(texts, input_file, encoding, text_column=text_column, header=header)
         _print_trees(rows, typed_live(texts, input_file), parser, as_json)
         return
-    for_parsing = _given(input=input_file, parser=parser, json=as_json, text_column=text_column)
+    for_parsing = _given(
+        input=input_file,
+        parser=parser,
+        json=as_json,
+        text_column=text_column,
+        header=None if header is None else True,
+    )
     _refuse(for_parsing, "does not go with --train. Leave it out.")
     if not texts or out is None:
         raise InputError("Training needs trees and a folder: pvae parse --train TREEBANK... --out DIR.")

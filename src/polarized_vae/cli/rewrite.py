@@ -57,6 +57,7 @@ def transfer(
     device: options.Device = "auto",
     text_column: options.TextColumn = None,
     encoding: options.Encoding = options.UTF8,
+    header: options.Header = None,
 ) -> None:
     """Rewrite an example with a subspace taken from an exemplar, or steered to a value.
 
@@ -110,7 +111,9 @@ def transfer(
         return zip((row.line for row in rows), map(finish, given, answers), strict=True)
 
     optional = [*vae.subspaces, *(f"{_TO}{name}" for name in vae.values)]
-    rows = input_rows(texts, input_file, encoding, optional, text_column, paths=vae.medium != "text")
+    rows = input_rows(
+        texts, input_file, encoding, optional, text_column, paths=vae.medium != "text", header=header
+    )
     with UnchangedCount() as unchanged:
         for line, result in answer_rows(work, outputs.for_rows(rows), typed_live(texts, input_file), as_json):
             unchanged.add(result)
@@ -133,6 +136,7 @@ def paraphrase(
     device: options.Device = "auto",
     text_column: options.TextColumn = None,
     encoding: options.Encoding = options.UTF8,
+    header: options.Header = None,
 ) -> None:
     """Say a text in another way, or say that there is none."""
     decoding = Decoding.parse({"max_words": max_words})
@@ -152,7 +156,7 @@ def paraphrase(
         found = answer([row.values["text"] for row in rows])
         return map(_with_candidates, (row.values for row in rows), found)
 
-    rows = input_rows(texts, input_file, encoding, text_column=text_column)
+    rows = input_rows(texts, input_file, encoding, text_column=text_column, header=header)
     with UnchangedCount() as unchanged:
         for result in answer_rows(work, rows, typed_live(texts, input_file), as_json):
             unchanged.add(result)

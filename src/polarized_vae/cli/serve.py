@@ -36,6 +36,7 @@ def serve(
     device: options.Device = "auto",
     text_column: options.TextColumn = None,
     encoding: options.Encoding = options.UTF8,
+    header: options.Header = None,
 ) -> None:
     """Explore a model in the browser, and serve its JSON API."""
     with needing("web"):
@@ -44,7 +45,7 @@ def serve(
     with hosting.listen(host, port, public=public) as listener:
         vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
         source = model or "english-base"
-        corpus, origin = stock.examples_for(vae, source, data or [], text_column, encoding)
+        corpus, origin = stock.examples_for(vae, source, data or [], text_column, encoding, header)
         served = explorer.Explorer(
             vae, Path(source).resolve().name, gallery.Gallery(vae, corpus, origin, max_examples)
         )

@@ -24,6 +24,7 @@ def input_rows(
     optional: Sequence[str] = (),
     text_column: str | None = None,
     paths: bool = False,
+    header: bool | None = None,
 ) -> Iterable["Row"]:
     """All rows, including broken ones: from the arguments, else the file, else standard input."""
     from polarized_vae.data import Row, read_rows
@@ -42,6 +43,7 @@ def input_rows(
         paths=paths,
         keep_broken=True,
         encoding=encoding,
+        header=header,
     )
 
 

@@ -31,6 +31,7 @@ def train(
     overwrite: options.Overwrite = False,
     text_column: options.TextColumn = None,
     encoding: options.Encoding = options.UTF8,
+    header: options.Header = None,
 ) -> None:
     """Train a model, and keep the one that does best on dev."""
     import polarized_vae
@@ -53,4 +54,5 @@ def train(
         overwrite=overwrite,
         text_column=text_column,
         encoding=encoding,
+        header=header,
     )

@@ -29,6 +29,7 @@ def encode(
     device: options.Device = "auto",
     text_column: options.TextColumn = None,
     encoding: options.Encoding = options.UTF8,
+    header: options.Header = None,
 ) -> None:
     """Print each example's posterior means: numbers between spaces, and subspaces between tabs."""
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
@@ -44,7 +45,9 @@ def encode(
             for index, text in enumerate(texts)
         )
 
-    rows = input_rows(texts, input_file, encoding, text_column=text_column, paths=vae.medium != "text")
+    rows = input_rows(
+        texts, input_file, encoding, text_column=text_column, paths=vae.medium != "text", header=header
+    )
     for result in answer_rows(work, rows, typed_live(texts, input_file), as_json):
         if as_json:
             print_json(result)
@@ -67,22 +70,25 @@ def search(
     device: options.Device = "auto",
     text_column: options.TextColumn = None,
     encoding: options.Encoding = options.UTF8,
+    header: options.Header = None,
 ) -> None:
     """Print each example's nearest neighbours in one subspace, nearest first, between tabs."""
     from polarized_vae.data import corpus_from
     from polarized_vae.model.media import require_medium
 
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
-    corpus = corpus_from(data, text_column=text_column, encoding=encoding)
+    corpus = corpus_from(data, text_column=text_column, encoding=encoding, header=header)
     require_medium(corpus, vae.config, "Give a model of that medium")
-    index = vae.index(corpus.examples, subspace=subspace)
+    index = vae.index(corpus, subspace=subspace)
 
     def work(rows: list["Row"]) -> Iterator[tuple[str, list[Any]]]:
         queries = [row.values["text"] for row in rows]
         return zip(queries, index.search(queries, count=count), strict=True)
 
     key = example_key(vae)
-    rows = input_rows(texts, input_file, encoding, text_column=text_column, paths=vae.medium != "text")
+    rows = input_rows(
+        texts, input_file, encoding, text_column=text_column, paths=vae.medium != "text", header=header
+    )
     for query, hits in answer_rows(work, rows, typed_live(texts, input_file), as_json):
         if as_json:
             print_json(

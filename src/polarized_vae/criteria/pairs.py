@@ -8,13 +8,9 @@ import numpy as np
 
 from polarized_vae.criteria.base.linked import LinkedCriterion, Links
 from polarized_vae.criteria.base.pair_file import read_pair_file
+from polarized_vae.criteria.base.verdicts import ALIKE, UNLIKE, verdicts_of
 from polarized_vae.data import Pairs
 from polarized_vae.support.cache import Arrays
-from polarized_vae.support.errors import InputError
-
-_ALIKE = ("1", "1.0", "yes", "y", "true", "alike", "similar", "same", "entailment")
-_UNLIKE = ("0", "0.0", "no", "n", "false", "unlike", "dissimilar", "different", "contradiction")
-_UNDECIDED = ("", "-", "neutral", "not_entailment")
 
 
 class ListedPairs(LinkedCriterion):
@@ -28,19 +24,17 @@ class ListedPairs(LinkedCriterion):
         return self.corpus.pairs, []
 
     def links(self) -> Links:
-        pairs = self._listed[0]
-        labels = set(pairs.labels.tolist())
-        if strange := sorted(labels - {*_ALIKE, *_UNLIKE, *_UNDECIDED}):
-            raise InputError(
-                f"A pair is labelled '{strange[0]:.40}'. Label alike pairs 1, yes, true or entailment, and "
-                "unlike ones 0, no, false or contradiction. For graded pairs, use 'score:COLUMN'."
-            )
-        alike = _among(pairs.labels, ("",) if labels == {""} else _ALIKE)
-        return Links(pairs.left, pairs.right, alike, _among(pairs.labels, _UNLIKE))
+        pairs, verdicts = self._listed[0], self._verdicts
+        alike = _among(verdicts, ALIKE if any(verdicts) else {""})
+        return Links(pairs.left, pairs.right, alike, _among(verdicts, UNLIKE))
+
+    @cached_property
+    def _verdicts(self) -> list[str]:
+        return verdicts_of(self._listed[0])
 
     def remarks(self, found: Arrays) -> Iterator[str]:
         pairs, links = self._listed[0], self.links()
-        if (pairs.labels == "").all():
+        if not any(self._verdicts):
             yield f"The {len(pairs):,} pairs have no labels, so all count as alike."
         else:
             alike, unlike = links.alike.sum(), links.unlike.sum()
@@ -68,5 +62,5 @@ class ListedPairs(LinkedCriterion):
         )
 
 
-def _among(labels: np.ndarray, wanted: tuple[str, ...]) -> np.ndarray:
-    return np.array([label in wanted for label in labels.tolist()], bool)
+def _among(labels: list[str], wanted: set[str]) -> np.ndarray:
+    return np.array([label in wanted for label in labels], bool)

@@ -27,7 +27,8 @@ class Score(Thresholds, LinkedCriterion):
 
     def listed(self) -> Graded:
         hint = "Correct it or leave it blank, or use 'pairs' if the column says yes or no."
-        grades = numbers_in(pair_column(self.argument, self.corpus), self.argument, hint)
+        cells = pair_column(self.argument, self.corpus)
+        grades = numbers_in(cells, self.argument, hint, self.corpus.pairs.places)
         return self.corpus.pairs.left, self.corpus.pairs.right, np.array(grades, np.float64)
 
     @cached_property

@@ -1,6 +1,6 @@
 """`value:COLUMN`: two examples are alike if their numbers are near. A blank is no number."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -14,19 +14,19 @@ from polarized_vae.support.errors import InputError
 _PROBES = 20_000
 
 
-def numbers_in(cells: list[str | None], column: str, hint: str) -> list[float | None]:
-    """Each cell's number, or None for a blank. Refuses any other cell, naming it."""
+def numbers_in(cells: list[str | None], column: str, hint: str, places: Sequence[str]) -> list[float | None]:
+    """Each cell's number, or None for a blank. Refuses any other cell, naming it and its place."""
 
-    def read(cell: str) -> float:
-        if not is_number(cell):
-            raise InputError(f"'{cell:.60}' in the column '{column}' is not a number. {hint}")
+    def read(index: int, cell: str) -> float:
         try:
             return number(cell)
         except InputError as error:
-            raise InputError(f"In the column '{column}': {error}") from None
+            fault = f"'{cell:.60}' in the column '{column}' is not a number. {hint}"
+            if is_number(cell):
+                fault = f"In the column '{column}': {error}"
+            raise InputError(f"{places[index]}: {fault}" if places else fault) from None
 
-    known = {cell: read(cell) for cell in dict.fromkeys(cells) if cell and cell.strip()}
-    return [known.get(cell or "") for cell in cells]
+    return [read(index, cell) if cell and cell.strip() else None for index, cell in enumerate(cells)]
 
 
 class Value(NumericCriterion):
@@ -35,7 +35,7 @@ class Value(NumericCriterion):
 
     def values(self) -> list[float | None]:
         hint = f"Correct it or leave it blank, or write 'label:{self.argument}' if the column holds classes."
-        return numbers_in(example_column(self.argument, self.corpus), self.argument, hint)
+        return numbers_in(example_column(self.argument, self.corpus), self.argument, hint, self.corpus.places)
 
     def check(self) -> None:
         self.values()

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 import numpy as np
 
 from polarized_vae.data.corpus import Columns, Corpus, Pairs
-from polarized_vae.data.numbers import with_decimal_points
 
 logger = logging.getLogger(__name__)
 
@@ -23,10 +22,14 @@ class CorpusBuilder:
         self._right: list[int] = []
         self._labels: list[str] = []
         self._pair_columns: dict[str, dict[int, str]] = {}
+        self._places: dict[int, str] = {}
+        self._pair_places: list[str] = []
 
-    def add(self, example: str, values: Mapping[str, str]) -> int:
+    def add(self, example: str, values: Mapping[str, str], place: str = "") -> int:
         """The example's index."""
         index = self._indices.setdefault(example, len(self._indices))
+        if place:
+            self._places.setdefault(index, place)
         for name, value in values.items():
             column = self._columns.setdefault(name, {})
             if value and index not in column:
@@ -35,7 +38,10 @@ class CorpusBuilder:
                 self._repeats[name, index].append(value)
         return index
 
-    def add_pair(self, left: int, right: int, label: str, values: Mapping[str, str] | None = None) -> None:
+    def add_pair(
+        self, left: int, right: int, label: str, values: Mapping[str, str] | None = None, place: str = ""
+    ) -> None:
+        self._pair_places += [place] * bool(place)
         for name, value in (values or {}).items():
             column = self._pair_columns.setdefault(name, {})
             if value:
@@ -47,8 +53,10 @@ class CorpusBuilder:
     def build(self, medium: str = "text", arrays: dict[str, np.ndarray] | None = None) -> Corpus:
         examples = list(self._indices)
         self._settle_conflicts(examples)
-        pairs = Pairs.of(self._left, self._right, self._labels, _listed(self._pair_columns, len(self._left)))
-        return Corpus(examples, _listed(self._columns, len(examples)), pairs, medium, arrays or {})
+        pair_columns = _listed(self._pair_columns, len(self._left))
+        pairs = Pairs.of(self._left, self._right, self._labels, pair_columns, self._pair_places)
+        places = list(self._places.values())
+        return Corpus(examples, _listed(self._columns, len(examples)), pairs, medium, arrays or {}, places)
 
     def _settle_conflicts(self, examples: list[str]) -> None:
         conflicts: dict[str, list[int]] = defaultdict(list)
@@ -68,4 +76,4 @@ class CorpusBuilder:
 
 
 def _listed(columns: dict[str, dict[int, str]], count: int) -> Columns:
-    return {name: with_decimal_points(list(map(cells.get, range(count)))) for name, cells in columns.items()}
+    return {name: list(map(cells.get, range(count))) for name, cells in columns.items()}

@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 import regex
 
+from polarized_vae.data.labels import LabelList
 from polarized_vae.data.media import medium_of
 from polarized_vae.data.numbers import is_number
 from polarized_vae.data.table import PATH, TEXT, Asked, Table, empty_file
@@ -97,7 +98,9 @@ def sample_of(table: Table) -> dict[str, list[str]]:
 
 def _only_plausible(table: Table, taken: Collection[str]) -> str:
     sample = {
-        name: cells for name, cells in sample_of(table).items() if name not in taken and ":" not in name
+        name: cells
+        for name, cells in sample_of(table).items()
+        if name not in taken and ":" not in name and not any(isinstance(cell, LabelList) for cell in cells)
     }
     worded = [name for name, cells in sample.items() if not all(map(is_number, filter(None, cells)))]
     prose = [name for name in worded if is_prose(sample[name])]

@@ -14,6 +14,7 @@ class Pairs:
     right: np.ndarray  # [pairs]
     labels: np.ndarray  # [pairs] lower-case strings, such as "entailment"; "" from a table without labels
     columns: Columns = field(default_factory=dict)  # a value for each pair
+    places: list[str] = field(default_factory=list)  # as in `Corpus`
 
     @classmethod
     def of(
@@ -22,9 +23,10 @@ class Pairs:
         right: Sequence[int] = (),
         labels: Sequence[str] = (),
         columns: Mapping[str, list[str | None]] | None = None,
+        places: Sequence[str] = (),
     ) -> "Pairs":
         ends = np.array(left, np.int64), np.array(right, np.int64)
-        return cls(*ends, np.array(labels, dtype="T"), dict(columns or {}))
+        return cls(*ends, np.array(labels, dtype="T"), dict(columns or {}), list(places))
 
     def __len__(self) -> int:
         return len(self.left)
@@ -37,6 +39,7 @@ class Corpus:
     pairs: Pairs = field(default_factory=Pairs.of)
     medium: str = "text"  # or "vectors", "images", "audio"
     arrays: dict[str, np.ndarray] = field(default_factory=dict)  # the examples that are in no file
+    places: list[str] = field(default_factory=list)  # such as "a.csv, line 3"; none if it was not read
 
     @classmethod
     def from_texts(cls, texts: Iterable[str]) -> "Corpus":
@@ -54,18 +57,23 @@ class Corpus:
         left, right = new_index[self.pairs.left], new_index[self.pairs.right]
         whole = np.flatnonzero((left >= 0) & (right >= 0))
         pair_columns = _rows_of(self.pairs.columns, whole.tolist())
-        pairs = Pairs(left[whole], right[whole], self.pairs.labels[whole], pair_columns)
+        pair_places = [self.pairs.places[index] for index in whole if self.pairs.places]
+        pairs = Pairs(left[whole], right[whole], self.pairs.labels[whole], pair_columns, pair_places)
         examples = [self.examples[index] for index in kept]
         arrays = {name: self.arrays[name] for name in examples if name in self.arrays}
-        return Corpus(examples, _rows_of(self.columns, kept), pairs, self.medium, arrays)
+        places = [self.places[index] for index in kept if self.places]
+        return Corpus(examples, _rows_of(self.columns, kept), pairs, self.medium, arrays, places)
 
     def without(self, others: Iterable[str]) -> "Corpus":
         """The examples that equal none of `others`. Texts match in any case, spacing and final stop."""
-        form = _plain_form if self.medium == "text" else str
+        form = self.plain_form
         unwanted = set(map(form, others))
         if not unwanted:
             return self
         return self.select(i for i, example in enumerate(self.examples) if form(example) not in unwanted)
+
+    def plain_form(self, example: str) -> str:
+        return _plain_form(example) if self.medium == "text" else example
 
 
 def _rows_of(columns: Columns, indices: list[int]) -> Columns:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from polarized_vae.support.errors import InputError
 
-MAX_LINE_LENGTH = 100_000  # characters in a line, a CSV row, a JSON item or a cell
+MAX_LINE_LENGTH = 100_000  # characters in a line, a CSV row or a cell
 MAX_ROW_LINES = 1_000  # lines in one CSV row
 MAX_COLUMNS = 2_000
 MAX_PACKING = 100  # unpacked size over packed size; text packs 3 to 15 times

@@ -8,6 +8,7 @@ import numpy as np
 from polarized_vae.data.builder import CorpusBuilder
 from polarized_vae.data.columns import KNOWN_NAMES, PATH_COLUMNS, example_columns, holds_paths
 from polarized_vae.data.corpus import Corpus
+from polarized_vae.data.labels import SPREADSHEET_ERRORS, LabelList
 from polarized_vae.data.media import KNOWN_FILES, medium_of, resolved
 from polarized_vae.data.table import Asked, Row, Table, empty_file, fault_of, stem
 
@@ -49,9 +50,10 @@ class Reading:
                 self._check_medium(table, row, example, are_paths)
             self.beside.update(dict.fromkeys(filter(None, beside)))
             if len(columns) == 2:
-                self._add_pair(row, dict(zip(columns, examples, strict=True)))
+                self._add_pair(row, dict(zip(columns, examples, strict=True)), table.place(row.line))
             else:
-                self._corpus.add(examples[0], {k: v for k, v in row.values.items() if k != columns[0]})
+                values = {k: v for k, v in row.values.items() if k != columns[0]}
+                self._corpus.add(examples[0], values, table.place(row.line))
         self._arrays |= table.arrays
 
     def _check_medium(self, table: Table, row: Row, example: str, is_path: bool) -> None:
@@ -66,16 +68,20 @@ class Reading:
             raise table.broken(row.line, f"it gives {medium}, after {self._medium}. {mend}")
         self._medium = medium
 
-    def _add_pair(self, row: Row, examples: dict[str, str]) -> None:
+    def _add_pair(self, row: Row, examples: dict[str, str], place: str) -> None:
         indices = []
         for column, example in examples.items():
             if example:
                 tree = row.values.get(f"{column}_parse")
-                indices.append(self._corpus.add(example, {"tree": tree} if tree else {}))
+                indices.append(self._corpus.add(example, {"tree": tree} if tree else {}, place))
         label = next((row.values[key].lower() for key in _LABEL_COLUMNS if key in row.values), None)
         if len(indices) == 2 and label not in _NO_LABEL:
-            values = {k: v for k, v in row.values.items() if k not in examples and not k.endswith("_parse")}
-            self._corpus.add_pair(indices[0], indices[1], label or "", values)
+            values = {
+                key: cell
+                for key, cell in row.values.items()
+                if key not in examples and not key.endswith("_parse") and not isinstance(cell, LabelList)
+            }
+            self._corpus.add_pair(indices[0], indices[1], label or "", values, place)
 
 
 def _rows_with_examples(table: Table, columns: tuple[str, ...]) -> Iterator[tuple[Row, list[str]]]:
@@ -83,8 +89,10 @@ def _rows_with_examples(table: Table, columns: tuple[str, ...]) -> Iterator[tupl
     for row in table.rows:
         if fault := fault_of(row, columns):
             raise table.broken(row.line, fault)
+        is_blank = not any(row.values.values())
+        row.values.update({key: "" for key, cell in row.values.items() if cell in SPREADSHEET_ERRORS})
         examples = [row.values.get(column, "") for column in columns]
-        if not all(examples) and any(row.values.values()):
+        if not all(examples) and not is_blank:
             incomplete += 1
             first_incomplete = first_incomplete or row.line
         if any(examples):

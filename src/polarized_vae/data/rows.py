@@ -22,6 +22,7 @@ def read_rows(
     paths: bool = False,
     keep_broken: bool = False,
     encoding: str = DEFAULT_ENCODING,
+    header: bool | None = None,
 ) -> Iterator[Row]:
     """Each row's values in `columns`, and in those of `optional` that the file has. Blank rows are kept.
 
@@ -33,7 +34,7 @@ def read_rows(
     refuses a broken row, unless `keep_broken` asks for it as a row with a `fault` and no values.
     """
     keys = {name: column_key(name) for name in (*columns, *optional)}
-    asked = Asked(text_column, encoding, tuple(key for key in keys.values() if key != TEXT))
+    asked = Asked(text_column, encoding, tuple(key for key in keys.values() if key != TEXT), header)
     table = open_lines(STANDARD_INPUT, encoding) if path is None else open_table(path, asked)
     if TEXT in keys:
         keys[TEXT] = input_column(table, asked, paths)

@@ -19,22 +19,31 @@ _BESIDE = ("syntax", "semantics", "reference")
 
 
 def corpus_from(
-    source: Source, *, text_column: str | None = None, encoding: str = DEFAULT_ENCODING
+    source: Source,
+    *,
+    text_column: str | None = None,
+    encoding: str = DEFAULT_ENCODING,
+    header: bool | None = None,
 ) -> Corpus:
     """The distinct examples of `source`, with their other columns and their pairs.
 
     `source` is a file, "-" for standard input, a list of `Path`s, a list of sentences or of dicts, a dict of
-    columns, an array with an example in each row, a DataFrame or a Hugging Face dataset. Refuses a source
-    that is missing, empty or in another encoding, one whose text column is in doubt, and a broken row.
+    columns, an array with an example in each row, a DataFrame or a Hugging Face dataset. `header` says
+    whether CSV and Excel files have one. Refuses a source that is missing, empty or in another encoding, one
+    whose header or text column is in doubt, and a broken row.
     """
     if isinstance(source, Corpus):
         return source
-    asked = Asked(text_column, encoding)
+    asked = Asked(text_column, encoding, header=header)
     return Reading(asked).corpus(_tables(source, asked))
 
 
 def held_out_from(
-    source: Source, *, text_column: str | None = None, encoding: str = DEFAULT_ENCODING
+    source: Source,
+    *,
+    text_column: str | None = None,
+    encoding: str = DEFAULT_ENCODING,
+    header: bool | None = None,
 ) -> tuple[Corpus, list[str]]:
     """The corpus of `source`, and every example in it together with its exemplars and references.
 
@@ -42,19 +51,23 @@ def held_out_from(
     """
     if isinstance(source, Corpus):
         return source, source.examples
-    asked = Asked(text_column, encoding, _BESIDE)
+    asked = Asked(text_column, encoding, _BESIDE, header)
     reading = Reading(asked)
     corpus = reading.corpus(_tables(source, asked), strict=False)
     return corpus, list(dict.fromkeys(corpus.examples) | reading.beside)
 
 
 def sentences_from(
-    source: Source, *, text_column: str | None = None, encoding: str = DEFAULT_ENCODING
+    source: Source,
+    *,
+    text_column: str | None = None,
+    encoding: str = DEFAULT_ENCODING,
+    header: bool | None = None,
 ) -> list[str]:
     """All that must stay out of training if `source` is held out. An empty list gives none."""
     if isinstance(source, Sequence) and not isinstance(source, str) and not source:
         return []
-    return held_out_from(source, text_column=text_column, encoding=encoding)[1]
+    return held_out_from(source, text_column=text_column, encoding=encoding, header=header)[1]
 
 
 def _tables(source: Any, asked: Asked) -> Iterator[Table]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polarized_vae.data.labels import LabelList
 from polarized_vae.data.limits import MAX_COLUMNS
 from polarized_vae.data.lines import DEFAULT_ENCODING
 from polarized_vae.support.errors import InputError
@@ -28,6 +29,7 @@ class Asked(NamedTuple):
     text_column: str | None = None
     encoding: str = DEFAULT_ENCODING
     others: tuple[str, ...] = ()  # further columns that it may have
+    header: bool | None = None  # whether it has one; None if the table has to show that
 
     @property
     def text_key(self) -> str:
@@ -46,7 +48,10 @@ class Table:
     arrays: dict[str, np.ndarray] = field(default_factory=dict)  # those that are in no file
 
     def broken(self, line: int, fault: str) -> InputError:
-        return InputError(f"{self.name}, {self.unit} {line}: {fault}")
+        return InputError(f"{self.place(line)}: {fault}")
+
+    def place(self, line: int) -> str:
+        return f"{self.name}, {self.unit} {line}"
 
     def listing(self) -> str:
         shown = [repr(name if len(name) <= 40 else f"{name[:40]}…") for name in self.columns[:30]]
@@ -64,7 +69,7 @@ class Table:
 def fault_of(row: Row, required: Sequence[str]) -> str:
     """Why the row cannot be used: it is broken, or is not blank and lacks one of the `required` columns."""
     for column in required if row.values else ():
-        if column not in row.values:
+        if column not in row.values or isinstance(row.values[column], LabelList):
             return f"no text under '{column}'. Add it, or delete the row."
     return row.fault
 

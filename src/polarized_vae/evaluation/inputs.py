@@ -71,7 +71,12 @@ def read_job(
 
 def _read_data(files: Files, asked: Asked) -> Corpus | None:
     paths = [Path(file) for file in ([files] if isinstance(files, str | Path) else files)]
-    return held_out_from(paths, text_column=asked.text_column, encoding=asked.encoding)[0] if paths else None
+    if not paths:
+        return None
+    corpus, _ = held_out_from(
+        paths, text_column=asked.text_column, encoding=asked.encoding, header=asked.header
+    )
+    return corpus
 
 
 def _own_training_data(model: object, asked: Asked) -> Corpus | None:

@@ -35,6 +35,7 @@ def evaluate(
     device: str = "auto",
     text_column: str | None = None,
     encoding: str = DEFAULT_ENCODING,
+    header: bool | None = None,
 ) -> dict[str, Any]:
     """Score a `model` (a folder, a Hub id or the thing itself) or a file of `outputs` on a table of swaps.
 
@@ -46,9 +47,8 @@ def evaluate(
     _require_one_job(input_file, model, outputs, data, strength)
     model = DEFAULT if model is None and outputs is None else model
     criteria = dict(subspaces) if isinstance(subspaces, Mapping) else assignments(subspaces, "NAME=CRITERION")
-    job = read_job(
-        model, input_file, outputs, train_data, data, criteria, Asked(text_column, encoding), device
-    )
+    asked = Asked(text_column, encoding, header=header)
+    job = read_job(model, input_file, outputs, train_data, data, criteria, asked, device)
     if report is not None:
         make_report_folder(Path(report))
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import torch
 
+from polarized_vae.data import Corpus
 from polarized_vae.model.inputs import Example, Examples, Inputs
 from polarized_vae.model.medium import Medium
 from polarized_vae.proximity import Gaussian, Proximity
@@ -26,13 +27,16 @@ class Index:
     def __init__(
         self, corpus: Examples, medium: Medium, encode: Callable[[Inputs], Gaussian], proximity: Proximity
     ) -> None:
-        self._examples, self._medium = medium.listed(corpus), medium
+        places = corpus.places if isinstance(corpus, Corpus) else []
+        self._examples = medium.listed(corpus.examples if isinstance(corpus, Corpus) else corpus)
+        self._medium = medium
         self._encode, self._proximity = encode, proximity
         try:
             inputs = medium.read(self._examples)
         except ExampleError as error:
             named = f"a text, '{self._examples[error.index]!s:.40}…'," * (medium.config.medium == "text")
-            raise InputError(f"The corpus has {named or 'an example'} that {error.fault}") from None
+            holder = places[error.index] if places else "The corpus"
+            raise InputError(f"{holder} has {named or 'an example'} that {error.fault}") from None
         self._positions = torch.from_numpy(inputs.lengths.nonzero()[0])
         self._posteriors = encode(inputs).at(self._positions)
 

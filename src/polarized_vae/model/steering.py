@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from polarized_vae.data import number
 from polarized_vae.data.labels import label_key
+from polarized_vae.data.numbers import is_number, number
 from polarized_vae.model.network import Subspace
 from polarized_vae.proximity import Gaussian
 from polarized_vae.support.errors import ExampleError, InputError
@@ -70,6 +70,8 @@ def _code(subspace: Subspace, name: str, value: Value | None) -> Tensor:
 
 
 def _label_place(name: str, value: Value, labels: Sequence[str]) -> int:
+    if value in labels:
+        return labels.index(value)
     keys = list(map(label_key, labels))
     # The label "5" is also asked for as 5 or 5.0.
     for written in (str(value), f"{value:g}" if isinstance(value, float) else str(value)):
@@ -82,10 +84,8 @@ def _label_place(name: str, value: Value, labels: Sequence[str]) -> int:
 
 
 def _number_place(name: str, value: Value, numbers: Sequence[float]) -> float:
-    try:
-        wanted = number(str(value))
-    except InputError:
-        wanted = math.nan
+    written = value if isinstance(value, str) else str(value)  # a cell knows its column's notation
+    wanted = number(written) if is_number(written) else math.nan
     if not numbers[0] <= wanted <= numbers[-1]:
         raise InputError(
             f"'{name}' has no value '{value!s:.60}'. Give a number from {numbers[0]:g} to {numbers[-1]:g}."

@@ -1,6 +1,6 @@
 """What a user does with a trained model."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -87,14 +87,15 @@ class PolarizedVAE:
         """One example in the form of an output, as the model gets it: resized, resampled or mono."""
         return self._medium.conform(example)
 
-    def encode(self, texts: Examples, *, subspaces: Sequence[str] | None = None) -> dict[str, np.ndarray]:
+    def encode(self, texts: Examples, *, subspaces: Iterable[str] | None = None) -> dict[str, np.ndarray]:
         """Posterior means for each subspace, or those named: [texts, size]. A blank text gets zeros."""
         posteriors = self.posteriors(texts, subspaces=subspaces)
         return {name: posterior.mean.numpy() for name, posterior in posteriors.items()}
 
-    def posteriors(self, texts: Examples, *, subspaces: Sequence[str] | None = None) -> dict[str, Gaussian]:
+    def posteriors(self, texts: Examples, *, subspaces: Iterable[str] | None = None) -> dict[str, Gaussian]:
         """As `encode`, with the log variances too, as tensors on the CPU."""
-        names = self._check([subspaces] if isinstance(subspaces, str) else subspaces or self.subspaces)
+        given = [subspaces] if isinstance(subspaces, str) else list(() if subspaces is None else subspaces)
+        names = self._check(given or self.subspaces)
         inputs = self._read(texts)
         return {name: inference.posterior(self._network, name, inputs) for name in names}
 

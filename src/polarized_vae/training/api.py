@@ -50,6 +50,7 @@ def train(
     overwrite: bool = False,
     text_column: str | None = None,
     encoding: str = "utf-8-sig",
+    header: bool | None = None,
     verbose: bool = True,
 ) -> PolarizedVAE:
     """Trains a model, and returns it as it was when it did best on dev.
@@ -75,7 +76,7 @@ def train(
         )
     if init and out and Path(init).resolve() == Path(out).resolve():
         raise InputError("--out would replace the model that --init starts from. Choose another folder.")
-    reading: dict[str, Any] = {"text_column": text_column, "encoding": encoding}
+    reading: dict[str, Any] = {"text_column": text_column, "encoding": encoding, "header": header}
 
     with ExitStack() as stack:
         group = join_process_group(device)

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from polarized_vae.config import Config
+from polarized_vae.data.corpus import Columns
+from polarized_vae.data.labels import LabelList
+from polarized_vae.data.numbers import with_decimal_points
 from polarized_vae.support.cache import fingerprint
 from polarized_vae.training.dataset import Dataset
 
@@ -24,11 +27,11 @@ class Origin:
         examples, annotations = {}, {}
         for role, corpus in {"training": dataset.train.corpus, "dev": dataset.dev.corpus}.items():
             examples[f"the {role} examples"] = fingerprint(corpus.examples)
-            for name, cells in corpus.columns.items():
+            for name, cells in _as_in_format_1(corpus.columns).items():
                 annotations[f"the {role} data's column '{name}'"] = fingerprint(cells)
             pairs = corpus.pairs
             annotations[f"the {role} pairs or their labels"] = fingerprint(
-                pairs.left, pairs.right, pairs.labels.tolist(), pairs.columns
+                pairs.left, pairs.right, pairs.labels.tolist(), _as_in_format_1(pairs.columns)
             )
         return cls(config.stored(), processes, examples, annotations, dataset.fingerprint())
 
@@ -50,6 +53,15 @@ class Origin:
             "the subspaces": ", ".join(config.subspaces),
             "the number of processes": self.processes,
         }
+
+
+def _as_in_format_1(columns: Columns) -> Columns:
+    """Stored fingerprints are of decimal points and of no lists. A changed list still changes `prepared`."""
+    return {
+        name: with_decimal_points(cells)
+        for name, cells in columns.items()
+        if not any(isinstance(cell, LabelList) for cell in cells)
+    }
 
 
 def _differing(before: dict[str, Any], after: dict[str, Any]) -> list[str]:

@@ -18,12 +18,17 @@ _SAMPLES = 200
 
 
 def examples_for(
-    model: PolarizedVAE, source: str, files: Sequence[Path], text_column: str | None, encoding: str
+    model: PolarizedVAE,
+    source: str,
+    files: Sequence[Path],
+    text_column: str | None,
+    encoding: str,
+    header: bool | None = None,
 ) -> tuple[Corpus, str]:
     """The examples, and where they come from."""
 
     def read(paths: Sequence[Path]) -> tuple[Corpus, str]:
-        corpus = corpus_from(list(paths), text_column=text_column, encoding=encoding)
+        corpus = corpus_from(list(paths), text_column=text_column, encoding=encoding, header=header)
         origin = ", ".join(path.name for path in paths)
         if corpus.medium != model.medium:
             raise InputError(

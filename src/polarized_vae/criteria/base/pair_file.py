@@ -9,7 +9,8 @@ from polarized_vae.data import Corpus, Pairs
 from polarized_vae.data.columns import PAIR_COLUMNS
 from polarized_vae.data.media import resolved
 from polarized_vae.data.readers.formats import open_table
-from polarized_vae.data.table import Asked, column_key, empty_file
+from polarized_vae.data.readers.header import HeaderInDoubt
+from polarized_vae.data.table import Asked, column_key, empty_file, header_keys
 from polarized_vae.support.errors import InputError
 
 _LABEL_COLUMNS = ("gold_label", "entailment_label", "label")
@@ -19,35 +20,41 @@ def read_pair_file(path: Path, corpus: Corpus) -> tuple[Pairs, list[str]]:
     """The pairs that lie within the corpus, and from each other pair an example that the corpus lacks."""
     if not path.is_file():
         raise MissingSource(f"There is no file of pairs at {path}. Check the path after 'pairs:'.")
-    columns = _columns(path.absolute(), path.stat().st_mtime_ns)
+    columns, in_doubt = _columns(path.absolute(), path.stat().st_mtime_ns)
     find = _finder(corpus, path.parent)
     ends = _example_columns(columns, find)
+    if in_doubt and all(find(columns[name][0]) is None for name in ends):  # it names no example: a header
+        names = header_keys(str(path), [cells[0] or name for name, cells in columns.items()])
+        columns = dict(zip(names, (cells[1:] for cells in columns.values()), strict=True))
+        ends = _example_columns(columns, find)
     later = list(columns)[list(columns).index(ends[1]) + 1 :]
     label = next((name for name in _LABEL_COLUMNS if name in columns), later[0] if len(later) == 1 else "")
-    rows = list(
-        zip(*(columns.get(name, [""] * len(columns[ends[0]])) for name in (*ends, label)), strict=True)
-    )
-    if all(find(name) is not None for name in ends):  # short examples look like a header
-        rows.insert(0, (*ends, label))
+    said = columns.get(label, [""] * len(columns[ends[0]]))
 
-    left, right, labels, unknown = [], [], [], []
-    for first, second, said in rows:
+    left, right, kept, unknown = [], [], [], []
+    for row, (first, second) in enumerate(zip(*(columns[name] for name in ends), strict=True)):
         ours, theirs = find(first), find(second)
         if ours is None or theirs is None:
             unknown.append(first if ours is None else second)
         else:
             left.append(ours)
             right.append(theirs)
-            labels.append(said.lower())
+            kept.append(row)
     # A blank among labels is no label, even if the labelled pairs all lie outside this corpus.
-    blank = "-" if any(said for _, _, said in rows) else ""
-    return Pairs.of(left, right, [said or blank for said in labels]), unknown
+    blank = "-" if any(said) else ""
+    others = {
+        name: [cells[row] or None for row in kept] for name, cells in columns.items() if name not in ends
+    }
+    return Pairs.of(left, right, [said[row].lower() or blank for row in kept], others), unknown
 
 
 @lru_cache(maxsize=2)
-def _columns(path: Path, changed: int) -> dict[str, list[str]]:
-    """Read once, though a run mines both its training and its dev data."""
-    table = open_table(path, Asked())
+def _columns(path: Path, changed: int) -> tuple[dict[str, list[str]], bool]:
+    """The cells, and whether the first may be a header. Read once, though a run mines two splits."""
+    try:
+        table, in_doubt = open_table(path, Asked()), False
+    except HeaderInDoubt:
+        table, in_doubt = open_table(path, Asked(header=False)), True
     if len(table.columns) < 2:
         raise InputError(f"{path} has one column. Give two examples in each row, as a .csv or .tsv file.")
     rows = []
@@ -59,7 +66,7 @@ def _columns(path: Path, changed: int) -> dict[str, list[str]]:
     columns = {name: [row.get(name, "") for row in rows] for name in table.columns}
     if not rows and any(names[0] in columns for names in PAIR_COLUMNS):
         raise empty_file(table.name)
-    return columns
+    return columns, in_doubt
 
 
 def _finder(corpus: Corpus, folder: Path) -> Callable[[str], int | None]:

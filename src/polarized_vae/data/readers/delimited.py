@@ -3,69 +3,52 @@
 import csv
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import NamedTuple
 
-from polarized_vae.data.columns import KNOWN_NAMES, word_count
 from polarized_vae.data.lines import BadLine, broken_line
-from polarized_vae.data.readers.header import HEAD_ROWS, Cells, Start, find_start, name_columns, usual_width
+from polarized_vae.data.numbers import with_notations
+from polarized_vae.data.readers.header import (
+    HEAD_ROWS,
+    Cells,
+    count,
+    find_start,
+    name_columns,
+    named_header,
+    usual_width,
+)
 from polarized_vae.data.readers.records import Record, split_at_tabs, split_csv
-from polarized_vae.data.table import Asked, Row, Table, column_key
+from polarized_vae.data.table import Asked, Row, Table, empty_file
 
 DELIMITERS = "\t;,|"  # a comma comes after the semicolon, since it may be a decimal one
 
 
-class Layout(NamedTuple):
-    delimiter: str
-    head: list[Cells]  # one for each line
-    start: Start
+def find_delimiter(head: list[str], usual: str, asked: Asked) -> str:
+    """The one that gives a named header, or else, in CSV, most rows of one width, or else the `usual`."""
 
-    @property
-    def body(self) -> list[Cells]:
-        return [cells for cells in self.head[self.start.row :] if any(cells)]
-
-
-def find_layout(head: list[str], usual: str, asked: Asked) -> Layout:
-    """Splits at the delimiter that gives a known header, or rows of one width, or else at the `usual`."""
-
-    def merit(layout: Layout) -> tuple[bool, bool, float, bool]:
-        width, share = usual_width(layout.body)
-        first = len(layout.body[0])
-        splits = first > 1 and (layout.start.named or (width > 1 and share > 0.5))
-        is_sure = splits or column_key(layout.body[0][0]) in {*KNOWN_NAMES, asked.text_key}  # else a title
+    def merit(delimiter: str) -> tuple[bool, float, bool]:
+        cells = split_head(head, delimiter)
+        named, (width, share) = named_header(cells, asked), usual_width(cells)
+        splits = width > 1 and share > 0.5 and usual in (",", delimiter)
         return (
-            layout.start.named and is_sure,
-            splits,
+            named is not None and count(cells[named]) > 1,
             share * splits,
-            not splits and layout.delimiter == usual,
+            not splits and delimiter == usual,
         )
 
-    splits = {delimiter: _cells(head, delimiter) for delimiter in DELIMITERS}
-    layouts = [
-        Layout(d, cells, find_start(cells, asked)) for d, cells in splits.items() if any(map(any, cells))
-    ]
-    return max(layouts, key=merit, default=Layout(usual, [[line] for line in head], Start(0, False)))
+    return max(DELIMITERS, key=merit)
 
 
-def is_table(head: list[str], layout: Layout) -> bool:
-    """Whether lines that may as well be sentences are a table."""
-    width, share = usual_width(layout.body)
-    if width < 2 or len(layout.body[0]) < 2:
-        return layout.delimiter == "\t" and layout.start.named and len(layout.body[0]) > 1
-    if layout.start.named or layout.delimiter == "\t":
-        return share > 0.5
-    spaced = all(f"{layout.delimiter} " in line for line in head if layout.delimiter in line)
-    columns = zip(*(cells for cells in layout.body if len(cells) == width), strict=True)
-    has_labels = any(all(word_count(cell) <= 1 for cell in column) for column in columns)
-    return share > 0.9 and len(layout.body) > 2 and not spaced and has_labels
-
-
-def read_delimited(name: str, head: list[str], rest: Iterator[str], first: int, layout: Layout) -> Table:
+def read_delimited(
+    name: str, head: list[str], rest: Iterator[str], first: int, delimiter: str, asked: Asked
+) -> Table:
     """The table in the lines `head` and `rest`, of which the first has the number `first`."""
-    delimiter, start = layout.delimiter, layout.start
+    cells = split_head(head, delimiter)
+    if not any(map(any, cells)):
+        raise empty_file(name)
+    start = find_start(name, cells, asked)
     for number, line in enumerate(head[: start.row + start.has_header], first):
         if isinstance(line, BadLine):
             raise broken_line(name, number, line.fault)
-    header = name_columns(name, f"line {first + start.row}", layout.head, start)
+    header = name_columns(name, f"line {first + start.row}", cells, start)
     skipped = start.row + start.has_header
     body = chain(head[skipped:], rest)
     if delimiter == "\t" and not (start.has_header and head[start.row].startswith('"')):
@@ -74,7 +57,7 @@ def read_delimited(name: str, head: list[str], rest: Iterator[str], first: int, 
         records = split_csv(name, body, first + skipped, delimiter, len(header))
     excess = f"Put a text that holds '{delimiter}' in quotation marks."
     rows = rows_under(header, records, "Remove tabs from inside the texts." if delimiter == "\t" else excess)
-    return Table(name, list(filter(None, header)), rows)
+    return Table(name, list(filter(None, header)), with_notations(rows, delimiter == ","))
 
 
 def read_head(lines: Iterator[str], skipping: bool) -> tuple[int, list[str]]:
@@ -103,7 +86,7 @@ def rows_under(header: list[str], records: Iterable[Record], excess: str) -> Ite
             yield Row(number, {}, "it repeats the header. Delete it, or give the files one by one.")
 
 
-def _cells(head: list[str], delimiter: str) -> list[Cells]:
+def split_head(head: list[str], delimiter: str) -> list[Cells]:
     """Each line's cells. A quoted field that goes on over the next lines leaves them none."""
     split: list[Cells] = []
     while len(split) < len(head):

@@ -3,66 +3,111 @@
 import logging
 import warnings
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import iterparse
 
 import openpyxl
+from openpyxl.worksheet.cell_range import CellRange
 
 from polarized_vae.data.limits import packed_too_tightly, unpacked_limit
 from polarized_vae.data.lines import naming_file
+from polarized_vae.data.numbers import with_notations
 from polarized_vae.data.readers.cells import cell_text, cells_fault
 from polarized_vae.data.readers.delimited import rows_under
-from polarized_vae.data.readers.header import HEAD_ROWS, find_start, name_columns
+from polarized_vae.data.readers.header import HEAD_ROWS, TITLE_ROWS, find_start, name_columns, named_header
 from polarized_vae.data.readers.records import Record
 from polarized_vae.data.table import Asked, Table, empty_file
-from polarized_vae.support.errors import InputError
+from polarized_vae.support.errors import InputError, unknown_choice
 
 logger = logging.getLogger(__name__)
 
-_LONG_SHEET = 100  # rows: more than a sheet of notes has
 _SHEET_ROWS = 1_048_576  # Excel's own limit
 
 
-def read_excel(path: Path, asked: Asked) -> Table:
-    """The first visible sheet that is long, or else the longest. Formulas give their stored results."""
-    records = _records(path)
-    first = next(records, None)
-    if first is None:
+def read_excel(path: Path, title: str, asked: Asked) -> Table:
+    """The sheet with this `title`, or else the only one with a table. Formulas give their stored results."""
+    merged: list[CellRange] = []
+    records = _records(path, title, asked, merged)
+    head = list(islice(records, HEAD_ROWS))
+    if not head:
         raise empty_file(str(path))
-    head = [first, *islice(records, HEAD_ROWS)]
     width = max(len(record.cells) for record in head)
     cells = [_padded(record, width).cells for record in head]
-    start = find_start(cells, asked)
+    start = find_start(str(path), cells, asked)
     header = name_columns(str(path), f"row {head[start.row].line}", cells, start)
     body = (_padded(record, len(header)) for record in chain(head[start.row + start.has_header :], records))
-    rows = rows_under(header, body, "Give each column a name, or delete the cells beside the table.")
-    return Table(str(path), list(filter(None, header)), rows, "row")
+    excess = "Give each column a name, or delete the cells beside the table."
+    rows = rows_under(header, _filled_down(body, merged), excess)
+    return Table(str(path), list(filter(None, header)), with_notations(rows), "row")
 
 
 def _padded(record: Record, width: int) -> Record:
     return record._replace(cells=record.cells + [""] * (width - len(record.cells)))
 
 
-def _records(path: Path) -> Iterator[Record]:
+def _filled_down(records: Iterator[Record], merged: list[CellRange]) -> Iterator[Record]:
+    """A merged cell stores its value in its first row only."""
+    starting = defaultdict(list)
+    for area in merged:
+        starting[area.min_row].append(area)
+    held: dict[int, tuple[str, int]] = {}  # by column: a value, and the last row that it covers
+    for record in records:
+        for area in starting.get(record.line, ()):
+            if area.min_col <= len(record.cells):
+                held[area.min_col - 1] = record.cells[area.min_col - 1], area.max_row
+        for column, (value, last) in held.items() if any(record.cells) else ():
+            if record.line <= last and column < len(record.cells):
+                record.cells[column] = value
+        yield record
+
+
+def _records(path: Path, title: str, asked: Asked, merged: list[CellRange]) -> Iterator[Record]:
+    """Fills `merged` before the first record."""
     with naming_file(path), path.open("rb") as file:
         try:
             if sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > unpacked_limit(path):
                 raise packed_too_tightly(path)
             with warnings.catch_warnings(action="ignore"):  # of styles and other things that are not cells
                 book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            sizes = [sum(1 for _ in islice(_sheet_records(path, sheet), _LONG_SHEET)) for sheet in sheets]
-            if any(sizes):
-                chosen = sheets[sizes.index(max(sizes))]
-                if sum(map(bool, sizes)) > 1:
-                    logger.warning("%s: of its sheets, only '%s' is read.", path, chosen.title)
-                yield from _sheet_records(path, chosen)
+            if title and title not in book.sheetnames:
+                raise unknown_choice(f"sheet of {path}:", title, book.sheetnames)
+            sheet = book[title] if title else _only_table(path, book, asked)
+            with sheet._get_source() as source:  # a streamed sheet has no `merged_cells`
+                for _, element in iterparse(source):
+                    if element.tag.endswith("}mergeCell"):
+                        merged.append(CellRange(element.get("ref")))
+                    element.clear()
+            yield from _sheet_records(path, sheet)
         except InputError:
             raise
         except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise
             raise InputError(f"{path} is not a whole Excel workbook ({error}). Save it again.") from None
+
+
+def _only_table(path: Path, book: Any, asked: Asked) -> Any:
+    """The longest visible sheet. Refuses a workbook whose other sheets are more than short notes."""
+    heads = {
+        sheet.title: [record.cells for record in islice(_sheet_records(path, sheet), HEAD_ROWS)]
+        for sheet in book.worksheets
+        if sheet.sheet_state == "visible"
+    }
+    titles = [title for title, head in heads.items() if head]
+    if not titles:
+        raise empty_file(str(path))
+    longest = max(titles, key=lambda title: len(heads[title]))
+    for title in set(titles) - {longest}:
+        if len(heads[title]) > TITLE_ROWS or named_header(heads[title], asked) is not None:
+            raise InputError(
+                f"{path} has several sheets of data: {', '.join(titles)}. "
+                f"Name one, as in '{path}#{longest}', or give each in that way."
+            )
+    if len(titles) > 1:
+        logger.warning("%s: of its sheets, only '%s' is read.", path, longest)
+    return book[longest]
 
 
 def _sheet_records(path: Path, sheet: Any) -> Iterator[Record]:
@@ -90,4 +135,6 @@ def _sheet_records(path: Path, sheet: Any) -> Iterator[Record]:
 def _as_shown(cell: Any) -> str:
     if type(cell.value) is int and set(cell.number_format) == {"0"}:  # 007 is the number 7, shown as 000
         return str(cell.value).zfill(len(cell.number_format))
-    return cell_text(cell.value).replace("_x000D_", "").strip()  # openpyxl leaves a carriage return escaped
+    if isinstance(cell.value, str):
+        return cell.value.replace("_x000D_", "").strip()  # openpyxl leaves a carriage return escaped
+    return cell_text(cell.value)

@@ -7,9 +7,12 @@ import numpy as np
 
 from polarized_vae.data.columns import array_column
 from polarized_vae.data.media import array_name
-from polarized_vae.data.readers.cells import class_name, is_blank, typed_row
-from polarized_vae.data.table import TEXT, Asked, Row, Table, header_keys
+from polarized_vae.data.numbers import with_notations
+from polarized_vae.data.readers.cells import class_name, is_blank, is_label_list, typed_row
+from polarized_vae.data.rows import input_column
+from polarized_vae.data.table import TEXT, Asked, Row, Table, fault_of, header_keys
 from polarized_vae.support.errors import InputError
+from polarized_vae.support.pixels import as_array, is_image
 
 _NAME = "The data"
 _ARRAYS = "array"
@@ -31,10 +34,31 @@ def table_of(source: Any, asked: Asked) -> Table:
     }
     plain = [key for key, first in firsts.items() if not _is_nested(first)]
     chosen = array_column(_NAME, plain, [key for key in firsts if _array(firsts[key]) is not None], asked)
+    for key in firsts:
+        if key not in (*plain, chosen) and all(is_blank(v) or is_label_list(v) for v in columns[key]):
+            plain.append(key)
     table = Table(_NAME, [*plain, *filter(None, [chosen])], iter(()), "row", array_column=chosen)
     table.plain = table.columns == [TEXT] and not isinstance(source, Mapping)
-    table.rows = _rows(table, [columns[key] for key in table.columns])
+    table.rows = with_notations(_rows(table, [columns[key] for key in table.columns]))
     return table
+
+
+def is_table(source: Any) -> bool:
+    """Whether iterating it would give the names of its columns, or its rows, and not examples."""
+    return isinstance(source, Mapping) or any(hasattr(type(source), name) for name in ("columns", "features"))
+
+
+def examples_in(source: Any, paths: bool) -> list[Any]:
+    """A table's examples, one for each row: texts, or with `paths` its files or arrays."""
+    table = table_of(source, Asked())
+    if not (rows := list(table.rows)):
+        return []
+    table.rows = iter(rows)
+    column = input_column(table, Asked(), paths)
+    for row in rows:
+        if fault := fault_of(row, [column]):
+            raise table.broken(row.line, fault)
+    return [table.arrays.get(cell := row.values.get(column, ""), cell) for row in rows]
 
 
 def _columns(source: Any) -> list[tuple[Any, list[Any]]]:
@@ -45,11 +69,10 @@ def _columns(source: Any) -> list[tuple[Any, list[Any]]]:
             raise InputError(
                 f"This is a DatasetDict of {splits}. Give one split, such as data['{splits[0]}']."
             )
-        return [(name, _listed(values, f"The column '{name}'")) for name, values in source.items()]
+        return [(name, _listed(values, f"The column '{name}'")) for name, values in _aligned(source).items()]
     if hasattr(source, "features") and hasattr(source, "with_format"):
-        classes = {
-            name: kind.names for name, kind in (source.features or {}).items() if hasattr(kind, "names")
-        }
+        kinds = {name: getattr(kind, "feature", kind) for name, kind in (source.features or {}).items()}
+        classes = {name: kind.names for name, kind in kinds.items() if hasattr(kind, "names")}
         return [
             (name, [class_name(index, classes[name]) for index in values] if name in classes else values)
             for name, values in _columns(source.with_format(None).__iter__())
@@ -69,8 +92,22 @@ def _columns(source: Any) -> list[tuple[Any, list[Any]]]:
         return [(TEXT, items)]
     if _array(filled[0]) is not None:
         return [(_ARRAYS, items)]
-    kinds = " and ".join(sorted({type(item).__name__ for item in filled}))
-    raise InputError(f"{_NAME} is a list of {kinds}. {_KINDS}")
+    types = " and ".join(sorted({type(item).__name__ for item in filled}))
+    raise InputError(f"{_NAME} is a list of {types}. {_KINDS}")
+
+
+def _aligned(columns: Mapping[Any, Any]) -> Mapping[Any, Any]:
+    """Series are matched by their index, as in a DataFrame, and take the order of the first."""
+    indexes = [values.index for values in columns.values() if hasattr(values, "iloc")]
+    if all(index.equals(indexes[0]) for index in indexes):
+        return columns
+    same_rows = all(index.is_unique and set(index) == set(indexes[0]) for index in indexes)
+    if not same_rows or len(indexes) < len(columns):
+        raise InputError(
+            "The columns are Series with different indexes, so their rows do not pair up. "
+            "Give one DataFrame, or call .tolist() on each to pair them by position."
+        )
+    return {name: values.loc[indexes[0]] for name, values in columns.items()}
 
 
 def _listed(values: Any, what: str) -> list[Any]:
@@ -83,13 +120,17 @@ def _listed(values: Any, what: str) -> list[Any]:
 
 def _is_nested(value: Any) -> bool:
     is_array = hasattr(value, "__array_interface__") or hasattr(value, "__array__")
-    return isinstance(value, list | tuple | set | Mapping) or (is_array and np.ndim(value) > 0)
+    return (
+        isinstance(value, list | tuple | set | Mapping)
+        or is_image(value)
+        or (is_array and np.ndim(value) > 0)
+    )
 
 
 def _array(value: Any) -> np.ndarray | None:
     """The value as a vector or an image, if it is one."""
     try:
-        array = np.asarray(value) if _is_nested(value) else np.empty(0)
+        array = as_array(value) if _is_nested(value) else np.empty(0)
     except ValueError:  # ragged
         return None
     return array if array.size and array.dtype.kind in "biuf" and 1 <= array.ndim <= 3 else None

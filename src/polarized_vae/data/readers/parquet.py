@@ -1,7 +1,7 @@
 """Parquet: a table, or vectors in a column of lists."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 from polarized_vae.data.columns import array_column
 from polarized_vae.data.limits import packed_too_tightly, unpacked_limit
 from polarized_vae.data.lines import naming_file
+from polarized_vae.data.numbers import with_notations
 from polarized_vae.data.readers.cells import class_name, typed_row
 from polarized_vae.data.table import Asked, Row, Table, header_keys
 from polarized_vae.support.errors import InputError
@@ -26,15 +27,18 @@ def read_parquet(path: Path, asked: Asked) -> Table:
     fields = dict(zip(header_keys(str(path), schema.names), schema, strict=True))
     plain = {key: field.name for key, field in fields.items() if key and not pa.types.is_nested(field.type)}
     plain.pop("__index_level_0__", None)  # pandas' row numbers
-    lists = [key for key, field in fields.items() if _holds_vectors(field.type)]
+    lists = [key for key, field in fields.items() if field.name in _vector_names(schema)]
     vectors = array_column(str(path), plain, lists, asked)
-    rows = _rows(path, plain, _class_names(schema), vectors)
+    for key, field in fields.items():
+        if key != vectors and _is_list_of(field.type, _is_label):
+            plain[key] = field.name
+    rows = with_notations(_rows(path, plain, _class_names(schema), vectors))
     return Table(str(path), [*plain, *filter(None, [vectors])], rows, "row", array_column=vectors)
 
 
 def read_parquet_vectors(path: Path) -> np.ndarray:
     with _opened(path) as file:
-        names = [field.name for field in file.schema_arrow if _holds_vectors(field.type)]
+        names = _vector_names(file.schema_arrow)
         if len(names) != 1:
             raise InputError(
                 f"{path} has {len(names)} columns of lists of numbers. Save it with exactly one."
@@ -62,15 +66,26 @@ def _opened(path: Path) -> Iterator[Any]:
             raise InputError(f"{path} is not a whole Parquet file ({error}). Save it again.") from None
 
 
-def _holds_vectors(kind: Any) -> bool:
+def _vector_names(schema: Any) -> list[str]:
+    """Beside lists of floats, lists of integers are labels."""
+    floats = [field.name for field in schema if _is_list_of(field.type, pa.types.is_floating)]
+    return floats or [field.name for field in schema if _is_list_of(field.type, pa.types.is_integer)]
+
+
+def _is_label(kind: Any) -> bool:
+    return pa.types.is_integer(kind) or pa.types.is_string(kind) or pa.types.is_large_string(kind)
+
+
+def _is_list_of(kind: Any, is_item: Callable[[Any], bool]) -> bool:
     is_list = pa.types.is_list(kind) or pa.types.is_large_list(kind) or pa.types.is_fixed_size_list(kind)
-    return is_list and (pa.types.is_floating(kind.value_type) or pa.types.is_integer(kind.value_type))
+    return is_list and is_item(kind.value_type)
 
 
 def _class_names(schema: Any) -> dict[str, list[str]]:
     with suppress(KeyError, TypeError, ValueError, AttributeError):  # any other writer leaves none
         features = json.loads(schema.metadata[b"huggingface"])["info"]["features"]
-        return {name: kind["names"] for name, kind in features.items() if "names" in kind}
+        kinds = {name: kind.get("feature", kind) for name, kind in features.items() if isinstance(kind, dict)}
+        return {name: kind["names"] for name, kind in kinds.items() if "names" in kind}
     return {}
 
 

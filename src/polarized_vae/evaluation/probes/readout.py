@@ -52,9 +52,8 @@ def grade_correlations(
     for criterion in (name for name in criteria if name.startswith("score:")):
         column = criterion.removeprefix("score:")
         try:
-            grades = np.array(
-                numbers_in(pair_column(column, corpus), column, "Correct it, or leave it blank."), float
-            )
+            cells, hint = pair_column(column, corpus), "Correct it, or leave it blank."
+            grades = np.array(numbers_in(cells, column, hint, corpus.pairs.places), float)
         except MissingSource:
             continue
         rows = np.random.default_rng(seed).permutation(np.flatnonzero(~np.isnan(grades)))[:_MOST_PAIRS]
