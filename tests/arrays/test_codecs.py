@@ -12,6 +12,7 @@ from scipy import signal
 from polarized_vae.arrays import CODECS
 from polarized_vae.arrays.layers import ArrayDecoder, ArrayEncoder, weight_count
 from polarized_vae.arrays.spectrogram import Spectrogram, mel_filters
+from polarized_vae.data import corpus_from
 from polarized_vae.recipes import resolve_config
 from polarized_vae.support.errors import ExampleError, InputError
 
@@ -52,6 +53,16 @@ def test_vectors_are_standardised_and_come_back_in_their_own_units():
     assert values.mean(0) == pytest.approx(0, abs=1e-4)
     assert values.std(0) == pytest.approx([1, 1, 0], abs=1e-4)
     assert np.array(codec.decode(values)) == pytest.approx(vectors, rel=1e-5)
+
+
+def test_a_constant_and_a_large_number_come_back_exactly(tmp_path):
+    vectors = [np.array([1e-6, 1.7e9 + 30 * step]) for step in range(4)]
+    fitted("vectors", vectors).save(tmp_path)
+    codec = CODECS["vectors"].load(tmp_path)
+    imperfect = codec.encode(vectors).values + np.float32([0.0147, 0])  # as a decoder writes them
+    outputs = np.array(codec.decode(imperfect))
+    assert (outputs[:, 0] == 1e-6).all()
+    assert outputs[:, 1] - 1.7e9 == pytest.approx([0, 30, 60, 90], abs=0.01)
 
 
 def test_rows_of_npy_and_parquet_files_are_examples(tmp_path):
@@ -102,6 +113,38 @@ def test_sixteen_bits_are_scaled_and_not_clipped():
     assert (fitted("images", [file]).read(file) == 128).all()
 
 
+def test_a_32_bit_tiff_is_read_as_an_array_of_integers_is():
+    file = image_file(Image.fromarray(PIXELS[..., 0].astype(np.int32)), "TIFF")
+    codec = fitted("images", [file])
+    assert (codec.read(file) == PIXELS[..., 0]).all()
+    with pytest.raises(ExampleError, match="Scale integers to 0-255"):
+        codec.read(image_file(Image.new("I", (9, 6), 1000), "TIFF"))
+
+
+def test_a_16_bit_png_keeps_its_transparency():
+    file = image_file(Image.fromarray(np.array([[0, 128 * 257]], np.uint16)), transparency=0)
+    assert fitted("images", [np.zeros((1, 2))]).read(file).tolist() == [[255, 128]]
+
+
+@pytest.mark.parametrize("mode", ["P", "CMYK", "HSV"])
+def test_a_pillow_object_keeps_its_colours(mode):
+    image = Image.new("RGB", (9, 6), (204, 51, 0)).convert(mode)
+    (held,) = corpus_from([image]).arrays.values()
+    for given in (image, held):
+        assert fitted("images", [PIXELS[..., :3]]).read(given)[3, 4] == pytest.approx((204, 51, 0), abs=4)
+
+
+@pytest.mark.parametrize("orientation", [5, 6, 7, 8])
+def test_a_grey_tiff_on_its_side_is_turned_upright(tmp_path, orientation):
+    exif, grey = Image.Exif(), PIXELS[..., 0]
+    exif[0x0112] = orientation
+    Image.fromarray(grey).save(tmp_path / "a.tif", exif=exif)
+    upright = {5: grey.T, 6: np.rot90(grey, -1), 7: np.rot90(grey, 2).T, 8: np.rot90(grey)}[orientation]
+    with Image.open(tmp_path / "a.tif") as image:
+        for given in (tmp_path / "a.tif", image):
+            assert (fitted("images", [upright]).read(given) == upright).all()
+
+
 def test_a_photograph_is_turned_upright():
     exif = Image.Exif()
     exif[0x0112] = 6
@@ -129,12 +172,38 @@ def test_a_clip_keeps_its_pitch_duration_and_level_at_any_rate(rate, seconds):
     assert samples.std() == pytest.approx(0.4 / 2**0.5, rel=0.3)
 
 
-def test_mixing_resampling_and_cutting_are_said(caplog, tmp_path):
-    codec = fitted("audio", [sound_file(sine(300, 0.1, 8000), 8000)], **{"audio.max_seconds": 0.2})
-    soundfile.write(tmp_path / "long.flac", np.outer(sine(300, 0.5, 16_000), [1, 0]), 16_000)
-    samples = codec.read(tmp_path / "long.flac")
+def test_mixing_and_resampling_are_said(caplog, tmp_path):
+    codec = fitted("audio", [sound_file(sine(300, 0.1, 8000), 8000)])
+    soundfile.write(tmp_path / "wide.flac", np.outer(sine(300, 0.2, 16_000), [1, 0]), 16_000)
+    samples = codec.read(tmp_path / "wide.flac")
     assert samples[50:-50] == pytest.approx(sine(300, 0.2, 8000)[50:-50] / 2, abs=0.005)
-    assert all(part in caplog.text for part in ("to mono", "from 16,000 Hz", "first 0.2 s", "long.flac"))
+    assert all(part in caplog.text for part in ("to mono", "from 16,000 Hz", "wide.flac"))
+
+
+def test_a_long_clip_is_refused_and_never_cut():
+    clip = sound_file(sine(300, 7, 8000), 8000)
+    with pytest.raises(ExampleError, match=r"lasts 7\.00 s.*audio\.max_seconds"):
+        fitted("audio", [clip])
+    assert len(fitted("audio", [clip], **{"audio.max_seconds": 7}).read(clip)) == 56_000
+
+
+def test_channels_in_opposite_phase_do_not_cancel():
+    clip = sound_file(np.outer(sine(300, 0.1, 8000), [1, -1]), 8000)
+    assert np.abs(fitted("audio", [clip]).read(clip)) == pytest.approx(np.abs(sine(300, 0.1, 8000)), abs=1e-3)
+
+
+@pytest.mark.parametrize("format", ["WAV", "AIFF", "FLAC", "OGG", "MP3"])
+def test_a_sound_file_that_was_cut_short_is_refused(format):
+    soundfile.write(file := io.BytesIO(), RNG.uniform(-0.3, 0.3, 64_000), 16_000, format=format)
+    codec, whole = fitted("audio", [file.getvalue()]), file.getvalue()
+    with pytest.raises(ExampleError, match=r"cut short|whole WAV"):
+        codec.read(whole[: len(whole) // 4])
+
+
+def test_a_wav_that_was_written_to_a_pipe_is_whole():
+    clip = sound_file(sine(300, 0.1, 8000), 8000)
+    piped = clip[:4] + b"\xff" * 4 + clip[8:40] + b"\xff" * 4 + clip[44:]
+    assert len(fitted("audio", [clip]).read(piped)) == 800
 
 
 def test_the_spectrogram_is_scipys_and_griffin_lim_recovers_it():

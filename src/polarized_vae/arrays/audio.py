@@ -21,7 +21,6 @@ from polarized_vae.config import Bands, Config, SampleRate, Seconds
 
 _LOWEST_RATE, _HIGHEST_RATE = 4000, 16_000  # that is chosen when the settings name none
 _FEWEST_FRAMES = 8
-_NAMED_CUTS = 5
 _DURATION_WEIGHT = 0.1  # in the loss, beside the spectrogram's 1
 _LEAST_DURATION_VARIANCE = 0.01  # training clips may all be equally long
 
@@ -68,8 +67,6 @@ class AudioCodec(ArrayCodec[AudioLayout]):
     def _conform(self, source: Opened, name: str) -> np.ndarray:
         rate, limit = self.layout.rate, self.layout.max_seconds
         clip = read_clip(source, limit, rate)
-        if clip.cut:
-            self._say_cut(name)
         if clip.channels > 1:
             self._say_once("channels", f"Clips with several channels, such as {name}, are mixed to mono.")
         samples = clip.samples
@@ -88,14 +85,6 @@ class AudioCodec(ArrayCodec[AudioLayout]):
         log_mel = self._spectrogram.analyse(array)
         duration = np.full((1, self.layout.frames), np.log(log_mel.shape[1]))
         return np.concatenate([_stretched(log_mel, self.layout.frames), duration])
-
-    def _say_cut(self, name: str) -> None:
-        """Names the first few, so that a corpus of long clips does not flood the terminal."""
-        message = f"Only the first {self.layout.max_seconds:g} s (audio.max_seconds) are read of"
-        if sum(topic.startswith("cut") for topic in self._said) < _NAMED_CUTS:
-            self._say_once(f"cut {name}", f"{message} {name}.")
-        else:
-            self._say_once("more", f"{message} further clips too, which are not named.")
 
     def _output(self, features: np.ndarray) -> np.ndarray:
         longest = 1 + self.layout.max_seconds * self.layout.rate / self._spectrogram.hop

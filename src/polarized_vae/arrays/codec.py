@@ -13,6 +13,7 @@ from pydantic import Field
 from polarized_vae.arrays.sources import Example, Opened, Opener, Unreadable, is_blank, name_of
 from polarized_vae.arrays.stack import Stack
 from polarized_vae.config import Config, Section
+from polarized_vae.data import examples_in, is_table
 from polarized_vae.support.errors import ExampleError, InputError
 
 logger = logging.getLogger(__name__)
@@ -77,6 +78,10 @@ class ArrayCodec(ABC, Generic[Fitted]):
     def _scale(self, variances: np.ndarray) -> np.ndarray:
         return np.full_like(variances, np.sqrt(variances.mean()))
 
+    def _extras(self, variances: np.ndarray) -> dict[str, Any]:
+        """What else its layout takes from the data."""
+        return {}
+
     @classmethod
     def fit(cls, examples: Sequence[Example], config: Config) -> Self:
         """Takes the shape, mean and spread from a sample. Refuses what `encode` refuses."""
@@ -86,7 +91,7 @@ class ArrayCodec(ABC, Generic[Fitted]):
         mean, variance = _moments_of(codec._features(array) for _, array in read_each(sample, codec._conform))
         scale = codec._scale(variance)
         fitted = {"mean": mean.tolist(), "scale": np.where(scale > 0, scale, 1).tolist()}
-        codec.layout = codec.layout.parse(codec.layout.model_dump() | fitted)
+        codec.layout = codec.layout.parse(codec.layout.model_dump() | fitted | codec._extras(variance))
         return codec
 
     @classmethod
@@ -101,6 +106,11 @@ class ArrayCodec(ABC, Generic[Fitted]):
         (folder / self.FILES[0]).write_text(self.layout.model_dump_json())
 
     def listed(self, examples: Example | Iterable[Example]) -> list[Example]:
+        if is_table(examples):
+            table: Any = examples
+            if not (hasattr(table, "iloc") and all(kind.kind in "biuf" for kind in table.dtypes)):
+                return examples_in(table, paths=True)
+            return list(table.to_numpy(float, na_value=np.nan))
         if isinstance(examples, np.ndarray) and examples.dtype.kind not in "OUT":
             return [examples] if not examples.ndim or self.is_one(examples) else list(examples)
         one = isinstance(examples, str | bytes) or not isinstance(examples, Iterable)
@@ -121,7 +131,7 @@ class ArrayCodec(ABC, Generic[Fitted]):
             raise InputError(
                 f"{len(examples):,} examples would take {size / 2**30:.0f} GB as {self.describe()}, and the "
                 f"limit is {MAX_STACK_BYTES >> 30} GB. Give fewer, or lower "
-                "images.max_side or audio.max_seconds."
+                "images.max_side or audio.bands."
             )
         values: np.ndarray = np.zeros((len(examples), *self.shape), self.stored_as)
         lengths = np.zeros(len(examples), np.int64)

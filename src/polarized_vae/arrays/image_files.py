@@ -6,9 +6,10 @@ import numpy as np
 
 from polarized_vae.arrays.sources import Opened, Unreadable, require_finite
 from polarized_vae.support.extras import needing
+from polarized_vae.support.pixels import as_array
 
 with needing("media"):
-    from PIL import Image, ImageOps
+    from PIL import Image
 
 MAX_PIXELS = 64_000_000
 # Named, since Pillow hands some other formats to outside programs. JPEG covers phones' MPO too.
@@ -25,7 +26,7 @@ def open_image(source: Opened) -> Image.Image:
             with Image.open(source, formats=_FORMATS) as file:
                 _require_size(*file.size)
                 animated = getattr(file, "is_animated", False) and file.format != "MPO"
-                image = _eight_bits(ImageOps.exif_transpose(file))
+                image = _from_array(as_array(file))
     except Image.DecompressionBombError:
         raise _too_large() from None
     except Unreadable:
@@ -36,16 +37,6 @@ def open_image(source: Opened) -> Image.Image:
         ) from None
     image.info["frames"] = animated
     return image
-
-
-def _eight_bits(image: Image.Image) -> Image.Image:
-    # `convert` would clip these at 255, and not scale them.
-    if image.mode == "F":
-        return _from_array(np.asarray(image))
-    if image.mode.startswith("I"):
-        return _from_array(np.asarray(image) / 65_535)
-    grey = Image.getmodebase(image.mode) == "L" and image.mode != "PA"
-    return image.convert(("L" if grey else "RGB") + "A" * image.has_transparency_data)
 
 
 def _from_array(array: np.ndarray) -> Image.Image:
@@ -59,7 +50,7 @@ def _from_array(array: np.ndarray) -> Image.Image:
         raise Unreadable(
             f"has values from {array.min():g} to {array.max():g}. Scale integers to 0-255, and floats to 0-1."
         )
-    pixels = (array * np.float32(255 / white)).round().astype(np.uint8)
+    pixels = array if array.dtype == np.uint8 else (array * np.float32(255 / white)).round().astype(np.uint8)
     return Image.fromarray(pixels[..., 0] if pixels.shape[2:] == (1,) else pixels)
 
 

@@ -91,8 +91,9 @@ class ArrayMedium(Medium[ArrayCodec, Stack]):
 
 @contextmanager
 def _examples_of(corpus: Corpus) -> Iterator[list[Example]]:
-    """A fault is named by its file: its place in a split would mean nothing to the user."""
+    """A fault is named by its file and row: its place in a split would mean nothing to the user."""
     try:
         yield [corpus.arrays.get(name, name) for name in corpus.examples]
     except ExampleError as error:
-        raise InputError(f"One example {error.fault}") from None
+        place = f"{corpus.places[error.index]}: the" if corpus.places else "One"
+        raise InputError(f"{place} example {error.fault}") from None

@@ -10,6 +10,7 @@ import numpy as np
 
 from polarized_vae.data import read_vectors
 from polarized_vae.support.errors import InputError
+from polarized_vae.support.pixels import as_array
 
 MAX_FILE_BYTES = 2**30  # of an image or a recording; files of vectors are read a row at a time
 
@@ -86,8 +87,8 @@ def _npy(content: io.BytesIO) -> np.ndarray:
 
 def _numbers(values: object) -> np.ndarray:
     try:
-        array = np.asarray(values)
-    except (ValueError, TypeError, RuntimeError):  # ragged lists, or a tensor that NumPy cannot view
+        array = as_array(values)
+    except (ValueError, TypeError, RuntimeError, OSError):  # ragged lists, a GPU's tensor, or a cut image
         array = np.array(None)
     if array.dtype.kind not in "buif" or not array.ndim or not array.size:
         raise Unreadable("is empty or does not hold only numbers. Give a path, or an array of numbers.")

@@ -3,7 +3,8 @@
 import io
 from collections import Counter
 from collections.abc import Sequence
-from typing import Annotated
+from functools import cached_property
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
@@ -14,10 +15,12 @@ from polarized_vae.config import Config
 
 MAX_LENGTH = 65_536
 _LARGEST = float(np.finfo(np.float32).max)
+_BLUR = 1e-3  # standard deviations
 
 
 class VectorLayout(Layout):
     length: Annotated[int, Field(ge=1, le=MAX_LENGTH)]
+    constant: tuple[int, ...] = ()  # the places whose number never varied in training
 
 
 class VectorCodec(ArrayCodec[VectorLayout]):
@@ -47,13 +50,31 @@ class VectorCodec(ArrayCodec[VectorLayout]):
         vector = _vector(source, name)
         if vector.shape != self.shape:
             raise Unreadable(f"has {len(vector):,} numbers. Give {self.describe()}.")
-        return vector.astype(np.float32)
+        return vector
 
     def _features(self, array: np.ndarray) -> np.ndarray:
         return array
 
     def _output(self, features: np.ndarray) -> np.ndarray:
-        return features.astype(np.float32)
+        mean, _ = self._moments()
+        return np.where(self._constant, mean, features).astype(self._output_type)
+
+    def read(self, example: Example) -> np.ndarray | None:
+        vector = super().read(example)
+        return None if vector is None else vector.astype(self._output_type)
+
+    @cached_property
+    def _constant(self) -> np.ndarray:
+        return np.isin(np.arange(self.layout.length), self.layout.constant)
+
+    @cached_property
+    def _output_type(self) -> type:
+        """float64 where float32 would blur a number that varies little for its size, such as a timestamp."""
+        mean, scale = self._moments()
+        return np.float64 if (np.abs(mean) * np.finfo(np.float32).eps > _BLUR * scale).any() else np.float32
+
+    def _extras(self, variances: np.ndarray) -> dict[str, Any]:
+        return {"constant": np.flatnonzero(variances == 0).tolist()}
 
     def _scale(self, variances: np.ndarray) -> np.ndarray:
         return np.sqrt(variances)

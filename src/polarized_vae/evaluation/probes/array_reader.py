@@ -13,6 +13,7 @@ from polarized_vae.support.errors import ExampleError, InputError
 
 _TYPES = {"images": "image/png", "audio": "audio/wav"}
 _SHOWN_NUMBERS = 6
+_LONGEST_CLIP = 30  # seconds: whatever any model can take
 
 
 class ArrayReader:
@@ -21,9 +22,8 @@ class ArrayReader:
     def __init__(self, corpus: Corpus) -> None:
         self.medium, self._held = corpus.medium, corpus.arrays
         try:
-            self._codec = CODECS[corpus.medium].fit(
-                self._opened(corpus.examples), resolve_config(corpus.medium)
-            )
+            config = resolve_config(corpus.medium, settings={"audio.max_seconds": _LONGEST_CLIP})
+            self._codec = CODECS[corpus.medium].fit(self._opened(corpus.examples), config)
         except ExampleError as error:
             raise InputError(f"One example {error.fault}") from None
 
