@@ -14,8 +14,7 @@ from polarized_vae.evaluation.probes.leak import leak_matrix
 from polarized_vae.evaluation.scorable import Scorable
 from polarized_vae.evaluation.unavailable import Unavailable, leaving_out
 from polarized_vae.model import PolarizedVAE
-from polarized_vae.support.errors import InputError
-from polarized_vae.syntax.words import too_long
+from polarized_vae.text.medium import within_word_limit
 
 logger = logging.getLogger(__name__)
 
@@ -52,13 +51,7 @@ def readable(model: Scorable, corpus: Corpus) -> Corpus:
     """`corpus` without the texts that are too long for the model, of which it warns."""
     if not isinstance(model, PolarizedVAE) or corpus.medium != "text":
         return corpus
-    limit = model.config.text.max_words
-    kept = corpus.select(index for index, text in enumerate(corpus.examples) if not too_long(text, limit))
-    if not kept:
-        raise InputError(f"Every text of --data has more than the model's {limit} words. Give shorter ones.")
-    if len(kept) < len(corpus):
-        logger.warning("Left out %d texts of --data that have over %d words.", len(corpus) - len(kept), limit)
-    return kept
+    return within_word_limit(corpus, model.config.text.max_words, "--data", "Split them into sentences.")
 
 
 def sample_of(corpus: Corpus, seed: int) -> Corpus:

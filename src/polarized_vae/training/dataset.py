@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from polarized_vae.config import Config
-from polarized_vae.criteria import Relation, check_criteria, mine_for_dev, mine_for_training
+from polarized_vae.criteria import Relation, check_criteria, mine_for_dev, mine_for_training, values_of
+from polarized_vae.criteria.mining.groups import group_ids
 from polarized_vae.data import Corpus
 from polarized_vae.model.inputs import Codec
 from polarized_vae.model.media import medium_of, medium_type, require_medium
@@ -111,7 +112,29 @@ def _held_out(corpus: Corpus, config: Config) -> np.ndarray:
     count = int(np.clip(HELD_OUT_SHARE * len(corpus), 1, config.training.dev_examples))
     pairs = rng.permutation(len(corpus.pairs))[: count // 4]
     singles = rng.permutation(len(corpus))[: count - 2 * len(pairs)]
-    return np.concatenate([corpus.pairs.left[pairs], corpus.pairs.right[pairs], singles])
+    drawn = np.concatenate([corpus.pairs.left[pairs], corpus.pairs.right[pairs], singles])
+    return _sparing_classes(drawn, corpus, config, rng)
+
+
+def _sparing_classes(
+    drawn: np.ndarray, corpus: Corpus, config: Config, rng: np.random.Generator
+) -> np.ndarray:
+    """`drawn`, with other examples in place of those whose class would have none left for training."""
+    criteria = [own.criterion for own in config.subspaces.values()]
+    columns = [values_of(own, corpus) or [] for own in criteria if own.startswith(("label:", "custom:"))]
+    columns = [values for values in columns if any(isinstance(value, str) for value in values)]
+    if not columns:
+        return drawn
+    # An example takes those that differ from it only in case or spacing out of training with it.
+    groups = group_ids(map(corpus.plain_form, corpus.examples))
+    needed = np.zeros(len(corpus), bool)  # by group
+    others = rng.permutation(np.flatnonzero(~np.isin(groups, groups[drawn])))
+    for values in columns:
+        last = {values[index]: index for index in (*np.flatnonzero(np.isin(groups, groups[drawn])), *others)}
+        needed[groups[[index for value, index in last.items() if value is not None]]] = True
+    kept = drawn[~needed[groups[drawn]]]
+    chosen = np.concatenate([kept, others[~needed[groups[others]]][: len(drawn) - len(kept)]])
+    return chosen if len(chosen) else drawn  # no class has two examples, which mining refuses
 
 
 def _require(corpus: Corpus, least: int, role: str) -> None:
