@@ -6,11 +6,13 @@ TORCH := torch==2.13.0
 SNLI ?= data/snli
 # The folder that holds GUM's {train,dev,test}.trees.gz.
 GUM ?= data/gum
+# The folder that holds everyday/, labels/, snli/ and stsb/.
+DATA ?= data
 
 # Nothing is compiled as it is installed, so the first import has to keep what it compiles.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test lint pytest system-chromium test-install lmplz bench reproduce english study
+.PHONY: install demo test lint pytest system-chromium test-install lmplz bench reproduce english english-base study
 
 install: $(VENV)/installed
 
@@ -57,6 +59,9 @@ reproduce: lmplz
 
 english: lmplz
 	$(BIN)/python -m experiments.english "$(SNLI)" "$(GUM)" $(ARGS)
+
+english-base: install
+	$(BIN)/python -m experiments.english_base "$(DATA)" $(ARGS)
 
 study: install
 	$(BIN)/python -m experiments.study "$(SNLI)" $(ARGS)

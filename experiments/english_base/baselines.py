@@ -7,7 +7,7 @@ import torch
 
 from polarized_vae.support.devices import has_bf16
 
-PROMPTED = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+PROMPTED, _REVISION = "HuggingFaceTB/SmolLM2-1.7B-Instruct", "31b70e2e869a7173562077fd711b654946d38674"
 _INSTRUCTION = (
     "Paraphrase the user's sentence. Change its wording or structure, and keep its meaning exactly: add "
     "nothing and leave nothing out. Keep names and numbers. A question stays a question and a command a "
@@ -28,9 +28,9 @@ def prompted_paraphrases(texts: Sequence[str]) -> list[str]:
     """Greedy. The prompt is computed once, and a batch's padding stands between it and the sentence."""
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
-    tokenizer = AutoTokenizer.from_pretrained(PROMPTED, padding_side="left")
+    tokenizer = AutoTokenizer.from_pretrained(PROMPTED, revision=_REVISION, padding_side="left")
     dtype = torch.bfloat16 if has_bf16(torch.device("cpu")) else torch.float32
-    model = AutoModelForCausalLM.from_pretrained(PROMPTED, dtype=dtype)
+    model = AutoModelForCausalLM.from_pretrained(PROMPTED, revision=_REVISION, dtype=dtype)
     chat = [{"role": "system", "content": _INSTRUCTION}]
     for source, rewrite in _EXAMPLES.items():
         chat += [{"role": "user", "content": source}, {"role": "assistant", "content": rewrite}]

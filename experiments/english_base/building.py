@@ -1,6 +1,8 @@
 """From the corpus to the bundled model. Each step is skipped or resumed if its files are in `runs`."""
 
+import csv
 import json
+import random
 import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -13,17 +15,18 @@ from sklearn.linear_model import LogisticRegression
 
 from experiments.english_base import families, labels
 from experiments.english_base.check_training import train_check
-from experiments.english_base.labels import Label
+from experiments.english_base.labels import Label, training_labels
 from polarized_vae import PolarizedVAE, train
 from polarized_vae.model.folder import CONFIG, WEIGHTS
 from polarized_vae.model.hub import DEFAULT
+from polarized_vae.support.arithmetic import training_arithmetic
 from polarized_vae.text.pretrained.check import Check
 
 SEED = 0
 _ONE_PASS = {"training.epochs": 1, "training.validate_every": 10_000, "training.dev_examples": 256}
 _FIRST_PASS = {"training.final_learning_rate": 0.0003}
 _AFTER_LABELS = {"training.learning_rate": 0.0006, "training.final_learning_rate": 0.00002}
-_CHECK_PASSES = 2
+_FAMILY_REWRITES = 5000  # shown to the check, for the good synonyms and moves that the generator seldom finds
 
 
 def pair_file(file: Path, pairs: Iterable[dict[str, str]]) -> Path:
@@ -50,11 +53,33 @@ def _dev(out: Path) -> Path:
     return pair_file(out.with_name("dev.jsonl"), families.pairs(families.families("dev")))
 
 
-def trained_check(runs: Path, labelled: Sequence[Label]) -> Check:
+def trial_labels(file: Path) -> list[Label]:
+    """Of an earlier generator's rewrites."""
+    with file.open(encoding="utf-8", newline="") as stream:
+        return [Label(row["source"], row["output"], row["ok"] == "1") for row in csv.DictReader(stream)]
+
+
+def check_passes(real: Sequence[str], trial: list[Label]) -> list[list[Label]]:
+    """Each pass takes in the labels that the one before it helped to choose."""
+    right = [
+        Label(source.text, rewrite.text, True)
+        for source, *rewrites in families.families("train")
+        for rewrite in rewrites
+        if rewrite.kind != "free"
+    ]
+    return [
+        trial + training_labels(real, "1"),
+        training_labels(real, "[23]") + random.Random(SEED).sample(right, _FAMILY_REWRITES),
+        training_labels(real),
+    ]
+
+
+def trained_check(runs: Path, passes: Sequence[Sequence[Label]]) -> Check:
     torch.manual_seed(SEED)
     check = Check()
-    for number in range(_CHECK_PASSES):
-        train_check(check, labelled, runs / f"check-{number}.safetensors", seed=SEED + number)
+    with training_arithmetic():
+        for number, labelled in enumerate(passes):
+            train_check(check, labelled, runs / f"check-{number}.safetensors", seed=SEED + number)
     return check
 
 

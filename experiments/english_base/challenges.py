@@ -1,12 +1,14 @@
 """Scores on the model-written sentences in `challenges/`."""
 
 import csv
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from sklearn.metrics.pairwise import paired_cosine_distances
 
+from experiments.english_base.readings import Readings
 from polarized_vae import Decoding, PolarizedVAE
 
 _PASSIVE = "The parcel was weighed by a clerk."
@@ -48,3 +50,23 @@ def negation_share(vectors: list[np.ndarray]) -> float:
 def negation_columns() -> list[list[str]]:
     rows = read_challenge("negation")
     return [[row[name] for row in rows] for name in ("query", "same", "opposite")]
+
+
+def form_question(row: dict[str, str]) -> str:
+    """What stands for the source in the second reading, which asks only whether the output has the form."""
+    return f"[{row['form']}] {row['text']}"
+
+
+def score_forms(
+    rows: list[dict[str, str]], outputs: list[str | None], readings: Readings, formed: Readings
+) -> dict[str, Any]:
+    """Where a form applies, the share that have it and are usable; elsewhere, the share unchanged."""
+    scores: dict[str, dict[str, list[bool]]] = {}
+    for row, text in zip(rows, outputs, strict=True):
+        own, kind = scores.setdefault(row["form"], defaultdict(list)), readings.kind(row["text"], text)
+        if row["applies"] == "1":
+            own["usable"].append(kind == "usable" and formed.is_right(form_question(row), text))
+            own["wrong"].append(kind == "wrong")
+        else:
+            own["unchanged"].append(text is None)
+    return {form: {name: float(np.mean(hits)) for name, hits in own.items()} for form, own in scores.items()}

@@ -7,8 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from experiments.english_base.building import calibrate
 from experiments.english_base.readings import Readings
 from polarized_vae import Candidate, PolarizedVAE
+from polarized_vae.text.pretrained.check import Check
+from polarized_vae.text.pretrained.edits import LEAST_CHANGE, share_changed
+from polarized_vae.text.pretrained.proposals import Attempt, likely_forms, propose
 
 COUNT = 5
 THRESHOLDS = np.round(np.linspace(0, 1, 101), 2).tolist()
@@ -24,11 +28,6 @@ def everyday(folder: Path, split: str) -> tuple[list[str], list[str]]:
 
 def shown(candidate: Candidate, least: float = 0.0) -> str | None:
     return None if candidate.reason or (candidate.confidence or 0) < least else candidate.text
-
-
-def firsts(model: PolarizedVAE, texts: Sequence[str]) -> list[Candidate]:
-    """The first paraphrases, of any confidence."""
-    return [own[0] for own in model.paraphrase(texts, count=1, min_confidence=0)]
 
 
 def curve(readings: Readings, texts: Sequence[str], found: Sequence[Candidate]) -> list[dict[str, float]]:
@@ -58,3 +57,39 @@ def of_several(readings: Readings, texts: Sequence[str], found: Sequence[Sequenc
     """Mean numbers of each kind among a text's candidates, which are distinct."""
     kinds = [readings.kind(text, shown(each)) for text, own in zip(texts, found, strict=True) for each in own]
     return {kind: kinds.count(kind) / len(texts) for kind in ("usable", "wrong")}
+
+
+def calibrated_curve(
+    check: Check, readings: Readings, texts: Sequence[str], found: Sequence[Sequence[Candidate]]
+) -> list[dict[str, float]]:
+    """Fits the check's calibration to these candidates, and gives the curve of the first ones under it."""
+    rewrites = [
+        (text, each) for text, own in zip(texts, found, strict=True) for each in own if not each.reason
+    ]
+    features = np.array([Check.features(*_evidence(each)) for _, each in rewrites])
+    calibrate(check, features, [readings.is_right(text, each.text) for text, each in rewrites])
+    again = [
+        [
+            each if each.reason else each._replace(confidence=check.confidence(*_evidence(each)))
+            for each in own
+        ]
+        for own in found
+    ]
+    return curve(readings, texts, [max(own, key=lambda each: each.confidence) for own in again])
+
+
+def _evidence(candidate: Candidate) -> tuple[float, float]:
+    return candidate.scores["check_cost"], candidate.scores["surprise"]
+
+
+def unchecked(model: PolarizedVAE, texts: Sequence[str]) -> list[str | None]:
+    """Of the generator's own proposals that change enough, the one whose edits surprise it least."""
+    decoder, found = model._network.decoder, []
+    attempts = [
+        [*(Attempt("reworded", cost) for cost in (0, 1, 2, 3)), *map(Attempt, own[:2])]
+        for own in likely_forms(decoder, texts)
+    ]
+    for text, own in zip(texts, propose(decoder, texts, attempts), strict=True):
+        changed = [each for each in own if share_changed(text, each.text) >= LEAST_CHANGE]
+        found.append(min(changed, key=lambda each: each.surprise).text if changed else None)
+    return found

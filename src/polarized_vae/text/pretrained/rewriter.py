@@ -82,13 +82,13 @@ class Rewriter:
     def every_form(self, sources: Sequence[Protected]) -> list[list[Rewrite]]:
         texts = [source.masked for source in sources]
         proposals = propose(self.decoder, texts, [list(map(Attempt, FORMS))] * len(texts))
-        return list(map(_best_first, map(self._rewrites, sources, self._checked(texts, proposals))))
+        return list(map(_best_first, map(self._rewrites, sources, self.checked(texts, proposals))))
 
     def in_form(self, sources: Sequence[Protected], form: str) -> list[list[Rewrite]]:
         """Only those that do have the form."""
         texts = [source.masked for source in sources]
         attempts = [[Attempt(form, cost) for cost in _FORM_COPY_COSTS]] * len(texts)
-        checked, found = self._checked(texts, propose(self.decoder, texts, attempts)), []
+        checked, found = self.checked(texts, propose(self.decoder, texts, attempts)), []
         for source, own in zip(sources, map(self._rewrites, sources, checked), strict=True):
             if form in ("shorter", "longer"):
                 growth = [len(words(each.text)) / len(words(source.text)) - 1 for each in own]
@@ -128,7 +128,7 @@ class Rewriter:
             )
             distances.append([distance for distance in reached if distance < start])
         found = []
-        for source, kept, far in zip(sources, self._checked(texts, nearer), distances, strict=True):
+        for source, kept, far in zip(sources, self.checked(texts, nearer), distances, strict=True):
             scored = [
                 rewrite._replace(
                     score=self.decoding.meaning_weight * rewrite.confidence - _COST_PER_DISTANCE * distance,
@@ -149,7 +149,7 @@ class Rewriter:
             [[Attempt(EXEMPLAR, 0, own)] for own in styles],
         )
         proposals = propose(self.decoder, texts, attempts, self.decoding, generator)
-        return list(map(self._rewrites, sources, self._checked(texts, proposals)))
+        return list(map(self._rewrites, sources, self.checked(texts, proposals)))
 
     def _add(
         self, texts: list[str], checked: list[list[Checked]], rows: list[int], more: list[list[Proposal]]
@@ -157,10 +157,10 @@ class Rewriter:
         """Checks the proposals of these rows that are new."""
         known = ({each.proposal.text for each in checked[row]} for row in rows)
         new = [[each for each in own if each.text not in old] for own, old in zip(more, known, strict=True)]
-        for row, own in zip(rows, self._checked([texts[row] for row in rows], new), strict=True):
+        for row, own in zip(rows, self.checked([texts[row] for row in rows], new), strict=True):
             checked[row] += own
 
-    def _checked(self, texts: Sequence[str], proposals: Sequence[Sequence[Proposal]]) -> list[list[Checked]]:
+    def checked(self, texts: Sequence[str], proposals: Sequence[Sequence[Proposal]]) -> list[list[Checked]]:
         pairs = [(text, each.text) for text, own in zip(texts, proposals, strict=True) for each in own]
         verdicts = iter(self.check.judge(pairs))
         return [[Checked(each, next(verdicts)) for each in own] for own in proposals]
