@@ -26,7 +26,7 @@ SEED = 0
 _ONE_PASS = {"training.epochs": 1, "training.validate_every": 10_000, "training.dev_examples": 256}
 _FIRST_PASS = {"training.final_learning_rate": 0.0003}
 _AFTER_LABELS = {"training.learning_rate": 0.0006, "training.final_learning_rate": 0.00002}
-_FAMILY_REWRITES = 5000  # shown to the check, for the good synonyms and moves that the generator seldom finds
+_FAMILY_REWRITES = 4000  # shown to the check, for the good synonyms and moves that the generator seldom finds
 
 
 def pair_file(file: Path, pairs: Iterable[dict[str, str]]) -> Path:

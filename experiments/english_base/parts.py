@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -32,11 +32,11 @@ from polarized_vae.text.pretrained.forms import NAMED_FORMS
 from polarized_vae.text.pretrained.sentence_vectors import sentence_vectors
 
 SNLI_PAIRS = 500
-_ABLATION_STEPS = 335  # one pass over a quarter of the families
+# By each run's folder: its title, one in how many families it trains on, and its settings.
 ABLATIONS = {
-    "whole corpus": (1, {}),
-    "a quarter of the corpus": (4, {}),
-    "no proximity loss": (1, {"subspaces.*.weight": 0}),
+    "1": ("the whole corpus", 1, {}),
+    "quarter": ("a quarter of the corpus", 4, {}),
+    "no-proximity": ("a quarter, with no proximity loss", 4, {"subspaces.*.weight": 0}),
 }
 
 
@@ -138,7 +138,11 @@ def transfers(run: Experiment) -> None:
     result = {
         "fitting": fitting,
         "random": readings.shares(sources, [shown(own[0]) for own in found]),
-        "snli": {"transfer": score_transfer(*columns, outputs), "guards": score_guards(*columns, outputs)},
+        "snli": {
+            "pairs": len(outputs),
+            "transfer": score_transfer(*columns, outputs),
+            "guards": score_guards(*columns, outputs),
+        },
     }
     _write("transfers", result)
 
@@ -179,26 +183,25 @@ def automatic(run: Experiment) -> None:
 
 
 def ablations(run: Experiment) -> None:
-    """Short runs of the first pass, on dev, with the bundled check."""
-    texts, cases = run.everyday("dev")[1], exemplars.fitting_cases("dev")[::2]
+    """One pass over the families each, without the labels. On half of dev, with the bundled check."""
+    texts, cases = run.everyday("dev")[1], exemplars.fitting_cases("dev")[::3]
     some, results = texts[::2], {}
 
     def measured(name: str) -> dict[str, Any]:
-        every, settings = ABLATIONS[name]
-        out, steps = run.runs / f"ablation-{name.split()[1]}", {"training.max_steps": _ABLATION_STEPS}
-        building.train_on_families(out, every, settings | steps)
-        model = PolarizedVAE.from_pretrained(out)
+        if not (run.runs / name / WEIGHTS).exists() or name != "1":  # `train` has made that one
+            building.train_on_families(run.runs / name, *ABLATIONS[name][1:])
+        model = PolarizedVAE.from_pretrained(run.runs / name)
         outputs = [shown(own[0]) for own in model.paraphrase(some, count=1)]
         return {"outputs": outputs, "bleu": exemplars.reference_bleu(model, cases)}
 
-    for name in ABLATIONS:
-        results[name] = run.kept(f"{name}-{run.weights}", lambda name=name: measured(name))
+    for name, (title, *_) in ABLATIONS.items():
+        results[title] = run.kept(f"ablation-{name}-{run.weights}", partial(measured, name))
     pairs = [pair for own in results.values() for pair in zip(some, own["outputs"], strict=True)]
     readings = run.read("dev", pairs, texts)
     rows = {
         name: readings.shares(some, own["outputs"]) | {"bleu": own["bleu"]} for name, own in results.items()
     }
-    _write("ablations", {"steps": _ABLATION_STEPS, "runs": rows})
+    _write("ablations", {"runs": rows})
 
 
 def page(_: Experiment) -> None:
