@@ -31,7 +31,7 @@ from polarized_vae.text.pretrained.check import BUNDLED, Check
 from polarized_vae.text.pretrained.forms import NAMED_FORMS
 from polarized_vae.text.pretrained.sentence_vectors import sentence_vectors
 
-SNLI_PAIRS = 500
+SNLI_PAIRS = 300
 # By each run's folder: its title, one in how many families it trains on, and its settings.
 ABLATIONS = {
     "1": ("the whole corpus", 1, {}),
@@ -104,8 +104,9 @@ def calibrate(run: Experiment) -> None:
 
 def everyday(run: Experiment) -> None:
     (domains, texts), model, least = run.everyday("test"), run.model, Check.load(BUNDLED).threshold
-    first = run.candidates("first", lambda: model.paraphrase(texts, count=1, min_confidence=0))
-    several = run.candidates("several", lambda: model.paraphrase(texts, count=scoring.COUNT))
+    found = run.candidates("test", lambda: model.paraphrase(texts, count=scoring.COUNT, min_confidence=0))
+    first = [own[:1] for own in found]
+    several = [[each for each in own if shown(each, least)] for own in found]
     small = PolarizedVAE.from_pretrained("english")
     systems = {
         "english-base": [shown(own[0], least) for own in first],

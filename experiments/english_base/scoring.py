@@ -16,7 +16,7 @@ from polarized_vae.text.pretrained.proposals import Attempt, likely_forms, propo
 
 COUNT = 5
 THRESHOLDS = np.round(np.linspace(0, 1, 101), 2).tolist()
-_HELD_ON_DEV = 0.04  # the wrong share: a point under the 5% that is promised, since dev is small
+_HELD_ON_DEV = 0.045  # the wrong share: under the 5% that is promised, since dev is small
 
 
 def everyday(folder: Path, split: str) -> tuple[list[str], list[str]]:

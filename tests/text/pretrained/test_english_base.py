@@ -36,9 +36,14 @@ def test_ordinary_sentences_are_rewritten_with_their_spans(model, text, spans):
         assert [candidate.text.count(span) for span in spans] == [1] * len(spans)
 
 
-def test_the_check_withholds_a_wrong_rewrite(model):
+def test_the_check_prefers_a_right_rewrite_and_withholds_a_wrong_one(model):
     source, check = "The parcel arrived late and the box was damaged.", model._medium.check
-    (wrong,) = check.judge([(source, "The parcel arrived late and damaged the box.")])
+    outputs = [
+        "The package arrived late, and the box was damaged.",
+        "The parcel arrived late and damaged the box.",
+    ]
+    right, wrong = check.judge([(source, output) for output in outputs])
+    assert right.cost < wrong.cost
     assert check.confidence(wrong.cost, 0) < check.threshold
 
 

@@ -23,12 +23,17 @@ from polarized_vae.text.pretrained.proposals import (
 from polarized_vae.text.spans import Protected
 
 # A cost on copying makes the generator show the edits that it would make next.
-# Each round has such costs for rewordings, and takes these of the other forms, from the likeliest.
-_ROUNDS = (((1.0,), slice(0, 1)), ((0.3, 2.0), slice(1, 3)), ((1.5, 3.0), slice(3, 5)))
-_SAFE = 0.95  # a confidence that further rounds would hardly raise
+# Each round has such costs for rewordings, and for other forms by their rank, from the likeliest.
+_ROUNDS: tuple[tuple[tuple[float, ...], dict[int, float]], ...] = (
+    ((1.2,), {0: 0.0}),
+    ((0.5, 2.2), {1: 0.0}),
+    ((3.0,), {2: 0.0, 3: 0.0, 0: 1.0}),
+    ((1.7, 4.0), {4: 0.0, 1: 1.0}),
+)
+_SAFE = 0.92  # a confidence that further rounds would hardly raise
 _FORMS_TRIED_FOR_EXEMPLAR = 6
 _FORM_COPY_COSTS = (0.0, 1.0, 2.0)
-_SPARE_RECOMBINATIONS = 1
+_SPARE_RECOMBINATIONS = 2
 _LENGTH_CHANGE = 0.15  # of the words, for `shorter` and `longer`
 _COST_PER_DISTANCE = 10.0  # in the syntax subspace, against the confidence
 
@@ -60,11 +65,12 @@ class Rewriter:
         forms = likely_forms(self.decoder, texts)
         checked: list[list[Checked]] = [[] for _ in sources]
         found: list[list[Rewrite]] = [[] for _ in sources]
-        for copy_costs, ranks in _ROUNDS:
+        for copy_costs, others in _ROUNDS:
             safe = max(least, _SAFE)
             rows = [row for row, own in enumerate(found) if sum(e.confidence >= safe for e in own) < count]
             attempts = [
-                [*(Attempt("reworded", cost) for cost in copy_costs), *map(Attempt, forms[row][ranks])]
+                [Attempt("reworded", cost) for cost in copy_costs]
+                + [Attempt(forms[row][rank], cost) for rank, cost in others.items()]
                 for row in rows
             ]
             self._add(texts, checked, rows, propose(self.decoder, [texts[row] for row in rows], attempts))
