@@ -9,7 +9,7 @@ import polarized_vae
 from polarized_vae.cli import options
 from polarized_vae.cli.decoding import decoding_from
 from polarized_vae.cli.outputs import Out, Outputs, Overwrite
-from polarized_vae.cli.streams import answer_rows, input_rows, typed_live
+from polarized_vae.cli.streams import answer_rows, chunk_characters, input_rows, typed_live
 from polarized_vae.support.streaming import CHUNK
 
 if TYPE_CHECKING:
@@ -46,7 +46,8 @@ def reconstruct(
     rows = input_rows(
         texts, input_file, encoding, text_column=text_column, paths=vae.medium != "text", header=header
     )
-    for line, result in answer_rows(work, outputs.for_rows(rows), typed_live(texts, input_file), as_json):
+    live = typed_live(texts, input_file)
+    for line, result in answer_rows(work, outputs.for_rows(rows), live, as_json, chunk_characters(vae)):
         outputs.emit(line, result)
 
 

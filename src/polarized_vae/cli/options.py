@@ -64,6 +64,10 @@ Form = Annotated[
     str | None,
     Option("--form", metavar="NAME", help="active, passive, cleft, fronted, existential, shorter or longer."),
 ]
+Template = Annotated[
+    str | None,
+    Option("--template", metavar="TREE", help="The top of the parse, such as '(S (NP) (VP) (.))'."),
+]
 Texts = Annotated[list[str] | None, Argument(help="Sentences. Default: --input, or standard input.")]
 Input = Annotated[Path | None, Option("--input", metavar="FILE", help="A table, or a sentence a line.")]
 

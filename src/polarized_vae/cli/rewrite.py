@@ -7,12 +7,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 import polarized_vae
-from polarized_vae.cli import options
+from polarized_vae.cli import destinations, options
 from polarized_vae.cli.decoding import decoding_from
 from polarized_vae.cli.outputs import Out, Outputs, Overwrite
-from polarized_vae.cli.streams import answer_rows, input_rows, print_result, typed_live
+from polarized_vae.cli.streams import (
+    answer_rows,
+    chunk_characters,
+    input_records,
+    input_rows,
+    print_result,
+    typed_live,
+)
 from polarized_vae.cli.unchanged import UnchangedCount
-from polarized_vae.config import Decoding
 from polarized_vae.recipes import assignments
 from polarized_vae.support.errors import InputError
 
@@ -114,8 +120,9 @@ def transfer(
     rows = input_rows(
         texts, input_file, encoding, optional, text_column, paths=vae.medium != "text", header=header
     )
+    live = typed_live(texts, input_file)
     with UnchangedCount() as unchanged:
-        for line, result in answer_rows(work, outputs.for_rows(rows), typed_live(texts, input_file), as_json):
+        for line, result in answer_rows(work, outputs.for_rows(rows), live, as_json, chunk_characters(vae)):
             unchanged.add(result)
             outputs.emit(line, result)
 
@@ -124,13 +131,14 @@ def paraphrase(
     texts: options.Texts = None,
     input_file: options.Input = None,
     count: Annotated[int, _COUNT] = 5,
-    template: Annotated[
-        str | None, Option(metavar="TREE", help="The top of the parse, such as '(S (NP) (VP) (.))'.")
-    ] = None,
+    template: options.Template = None,
     form: options.Form = None,
     keep: options.Keep = None,
     min_confidence: options.MinConfidence = None,
     model: options.Model = None,
+    out: destinations.OptionalOutTable = None,
+    overwrite: destinations.Overwrite = False,
+    resume: destinations.Resume = False,
     max_words: options.MaxWords = None,
     as_json: options.Json = False,
     device: options.Device = "auto",
@@ -139,18 +147,19 @@ def paraphrase(
     header: options.Header = None,
 ) -> None:
     """Say a text in another way, or say that there is none."""
-    decoding = Decoding.parse({"max_words": max_words})
+    from polarized_vae.jobs.rewriting import Rewriting
+
+    destination = destinations.optional_table(out, overwrite, resume, [input_file], as_json)
+    how = Rewriting(form, template, keep, min_confidence, max_words)
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
-    answer = partial(
-        vae.paraphrase,
-        count=count,
-        form=form,
-        template=template,
-        keep=keep or None,
-        min_confidence=min_confidence,
-        decoding=decoding,
-    )
+    answer = partial(how.candidates, vae, count=count)
     answer([])  # refuses a bad request before any input is awaited
+    if destination:
+        from polarized_vae.jobs.paraphrasing import Paraphrasing
+
+        records = input_records(texts, input_file, encoding, text_column, header)
+        Paraphrasing(vae, records, how, count).run(destination)
+        return
 
     def work(rows: list["Row"]) -> Iterator[dict[str, Any]]:
         found = answer([row.values["text"] for row in rows])
@@ -158,7 +167,7 @@ def paraphrase(
 
     rows = input_rows(texts, input_file, encoding, text_column=text_column, header=header)
     with UnchangedCount() as unchanged:
-        for result in answer_rows(work, rows, typed_live(texts, input_file), as_json):
+        for result in answer_rows(work, rows, typed_live(texts, input_file), as_json, chunk_characters(vae)):
             unchanged.add(result)
             print_result(result, as_json)
 

@@ -1,20 +1,50 @@
 """Where commands get their text, and how they print."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from operator import length_hint
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from polarized_vae.cli.options import UTF8
 from polarized_vae.support.errors import ExampleError, InputError, require_unicode
-from polarized_vae.support.progress import console
-from polarized_vae.support.streaming import CHUNK, despite_faults, in_chunks
+from polarized_vae.support.progress import console, silenced, tracked
+from polarized_vae.support.streaming import (
+    CHUNK,
+    QUICK_CHARACTERS,
+    SEARCH_CHARACTERS,
+    despite_faults,
+    sized_chunks,
+)
 
 if TYPE_CHECKING:
+    from polarized_vae import PolarizedVAE
     from polarized_vae.data import Row
+    from polarized_vae.jobs.records import Records
 
 Out = TypeVar("Out")
+
+_BOTH = "Text is given both as an argument and with --input. Give one of them."
+
+
+@dataclass(frozen=True)
+class _FileRows:
+    """A file's rows, which are counted only if the progress is shown."""
+
+    read: Callable[[], Iterator["Row"]]
+
+    def __iter__(self) -> Iterator["Row"]:
+        return self.read()
+
+    def __length_hint__(self) -> int:
+        with silenced(), suppress(InputError):  # the reading itself reports it, in its place
+            return sum(1 for _ in self)
+        return 0
 
 
 def input_rows(
@@ -30,12 +60,13 @@ def input_rows(
     from polarized_vae.data import Row, read_rows
 
     if arguments and path:
-        raise InputError("Text is given both as an argument and with --input. Give one of them.")
+        raise InputError(_BOTH)
     if arguments:
         for index, text in enumerate(arguments):
             require_unicode(text, index)
         return [Row(number, {"text": text}) for number, text in enumerate(arguments, 1)]
-    return read_rows(
+    read = partial(
+        read_rows,
         path,
         ["text"],
         optional=optional,
@@ -45,6 +76,31 @@ def input_rows(
         encoding=encoding,
         header=header,
     )
+    return _FileRows(read) if path and os.path.isfile(path) and str(path) != "-" else read()  # noqa: PTH113 (never raises)
+
+
+def input_records(
+    arguments: list[str] | None,
+    path: Path | None,
+    encoding: str,
+    text_column: str | None,
+    header: bool | None,
+    paths: bool = False,
+) -> "Records":
+    """As `input_rows`, with every column, for a job that writes a table."""
+    from polarized_vae.data.table import Asked
+    from polarized_vae.jobs.records import Records
+
+    if arguments and path:
+        raise InputError(_BOTH)
+    return Records(arguments or path, Asked(text_column, encoding, header=header), paths)
+
+
+def chunk_characters(model: "PolarizedVAE") -> int:
+    """How much text the model rewrites in a few seconds."""
+    from polarized_vae.model.media import medium_type
+
+    return SEARCH_CHARACTERS if medium_type(model.config).RANKS else QUICK_CHARACTERS
 
 
 def typed_live(arguments: list[str] | None, path: Path | None) -> bool:
@@ -56,6 +112,7 @@ def answer_rows(
     rows: Iterable["Row"],
     live: bool = False,
     as_json: bool = False,
+    characters: int = QUICK_CHARACTERS,
 ) -> Iterator[Out]:
     """The results of `work` for the good rows, one at a time if a person is typing them.
 
@@ -63,16 +120,24 @@ def answer_rows(
     After the last row, an `InputError` counts the bad ones.
     """
 
-    def answers(chunk: list["Row"]) -> Iterator[tuple["Row", Out | InputError]]:
-        results = iter(despite_faults(work, [row for row in chunk if not row.fault]))
-        for row in chunk:
-            result = InputError(f"Line {row.line}: {row.fault}") if row.fault else next(results)
-            if isinstance(result, ExampleError):
-                result = InputError(f"Line {row.line} {result.fault}")
-            yield row, result
+    def answers() -> Iterator[tuple["Row", Out | InputError]]:
+        chunks = sized_chunks(
+            rows, lambda row: len(row.values.get("text", "")), characters, 1 if live else CHUNK
+        )
+        with tracked("Working", lambda: length_hint(rows), printing=True) as advance:
+            for chunk in chunks:
+                results = iter(despite_faults(work, [row for row in chunk if not row.fault]))
+                for row in chunk:
+                    result = InputError(f"Line {row.line}: {row.fault}") if row.fault else next(results)
+                    if isinstance(result, ExampleError):
+                        result = InputError(f"Line {row.line} {result.fault}")
+                    yield row, result
+                sys.stdout.flush()
+                if not live:
+                    advance(len(chunk))
 
     count, bad, first_bad = 0, 0, 0
-    for row, result in in_chunks(answers, rows, 1 if live else CHUNK):
+    for row, result in answers():
         count += 1
         if not isinstance(result, InputError):
             yield result

@@ -2,15 +2,16 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 import polarized_vae
-from polarized_vae.cli import options
+from polarized_vae.cli import destinations, options
 from polarized_vae.cli.outputs import example_key
-from polarized_vae.cli.streams import answer_rows, input_rows, print_json, typed_live
+from polarized_vae.cli.streams import answer_rows, input_records, input_rows, print_json, typed_live
 
 if TYPE_CHECKING:
     from polarized_vae.data import Row
@@ -25,6 +26,9 @@ def encode(
     subspaces: Annotated[
         list[str] | None, Option("--subspace", metavar="NAME", help="Only this subspace. Repeatable.")
     ] = None,
+    out: destinations.OptionalOutTable = None,
+    overwrite: destinations.Overwrite = False,
+    resume: destinations.Resume = False,
     as_json: options.Json = False,
     device: options.Device = "auto",
     text_column: options.TextColumn = None,
@@ -32,8 +36,16 @@ def encode(
     header: options.Header = None,
 ) -> None:
     """Print each example's posterior means: numbers between spaces, and subspaces between tabs."""
+    destination = destinations.optional_table(out, overwrite, resume, [input_file], as_json)
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
     names = list(vae.encode([], subspaces=subspaces))  # refuses an unknown one before input is awaited
+    if destination:
+        from polarized_vae.jobs.encoding import Encoding
+        from polarized_vae.jobs.writers import holds_lists
+
+        records = input_records(texts, input_file, encoding, text_column, header, vae.medium != "text")
+        Encoding(vae, records, names, holds_lists(destination.path)).run(destination)
+        return
 
     def work(rows: list["Row"]) -> Iterator[dict[str, Any]]:
         texts = [row.values["text"] for row in rows]
@@ -66,6 +78,9 @@ def search(
     input_file: options.Input = None,
     model: options.Model = None,
     count: Annotated[int, Option("--count", "-n", min=1, max=1000, help="Neighbours for each example.")] = 5,
+    out: destinations.OptionalOutTable = None,
+    overwrite: destinations.Overwrite = False,
+    resume: destinations.Resume = False,
     as_json: options.Json = False,
     device: options.Device = "auto",
     text_column: options.TextColumn = None,
@@ -76,7 +91,21 @@ def search(
     from polarized_vae.data import corpus_from
     from polarized_vae.model.media import require_medium
 
+    destination = destinations.optional_table(out, overwrite, resume, [input_file, *data], as_json)
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
+    if destination:
+        from polarized_vae.jobs.searching import Searching
+
+        read = partial(
+            input_records,
+            encoding=encoding,
+            text_column=text_column,
+            header=header,
+            paths=vae.medium != "text",
+        )
+        searched = [read(None, file) for file in data]
+        Searching(vae, read(texts, input_file), searched, subspace, count).run(destination)
+        return
     corpus = corpus_from(data, text_column=text_column, encoding=encoding, header=header)
     require_medium(corpus, vae.config, "Give a model of that medium")
     index = vae.index(corpus, subspace=subspace)

@@ -1,10 +1,12 @@
 """What every format is read into."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +14,8 @@ from polarized_vae.data.labels import LabelList
 from polarized_vae.data.limits import MAX_COLUMNS
 from polarized_vae.data.lines import DEFAULT_ENCODING
 from polarized_vae.support.errors import InputError
+
+logger = logging.getLogger(__name__)
 
 TEXT = "text"
 PATH = "path"
@@ -21,6 +25,7 @@ class Row(NamedTuple):
     line: int  # where the row starts in its file, from 1
     values: dict[str, str]  # none, if the row is blank or broken
     fault: str = ""  # why the row is broken, and the mend
+    stored: Any = None  # its cells in order, or its JSON object, for a job that writes it out again
 
 
 class Asked(NamedTuple):
@@ -46,6 +51,7 @@ class Table:
     folder: Path = Path()  # where relative paths start
     array_column: str | None = None  # its cells name the table's own arrays
     arrays: dict[str, np.ndarray] = field(default_factory=dict)  # those that are in no file
+    header: Sequence[str] = ()  # the names of a row's `stored` cells, as they were typed
 
     def broken(self, line: int, fault: str) -> InputError:
         return InputError(f"{self.place(line)}: {fault}")
@@ -90,10 +96,23 @@ def header_keys(place: str, names: Sequence[str]) -> list[str]:
     counts = Counter(filter(None, keys))
     if len(counts) > MAX_COLUMNS:
         raise InputError(f"{place}: over the limit of {MAX_COLUMNS:,} columns. Keep those that you need.")
-    for key, count in counts.items():
-        if count > 1:
+    for key, uses in counts.items():
+        if uses > 1:
             raise InputError(f"{place}: the header names '{key}' twice. Rename one of them.")
     return keys
+
+
+def free_names(wanted: Sequence[str], taken: Sequence[str]) -> list[str]:
+    """Names for columns that join those `taken`. One that is in use gets a number, and a warning."""
+    used, names = set(map(column_key, taken)), []
+    for name in wanted:
+        numbered = (f"{name}_{number}" for number in count(2))
+        names.append(next(own for own in chain([name], numbered) if column_key(own) not in used))
+        used.add(column_key(names[-1]))
+    if renamed := [(name, new) for name, new in zip(wanted, names, strict=True) if name != new]:
+        shown = ", ".join(f"'{name}' is '{new}'" for name, new in renamed[:6]) + ", …" * (len(renamed) > 6)
+        logger.warning("The table's own columns keep their names, so the new %s.", shown)
+    return names
 
 
 def empty_file(name: str) -> InputError:

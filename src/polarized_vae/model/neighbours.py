@@ -10,9 +10,11 @@ from polarized_vae.model.inputs import Example, Examples, Inputs
 from polarized_vae.model.medium import Medium
 from polarized_vae.proximity import Gaussian, Proximity
 from polarized_vae.support.errors import ExampleError, InputError, require_at_least
+from polarized_vae.support.progress import tracked
 
 _ELEMENTS = 2**24  # of the largest [queries, candidates, size] tensor that a proximity function may make
 _QUERIES = 256
+_INDEXED = 1024  # examples between two reports of progress
 
 
 class Hit(NamedTuple):
@@ -38,7 +40,12 @@ class Index:
             holder = places[error.index] if places else "The corpus"
             raise InputError(f"{holder} has {named or 'an example'} that {error.fault}") from None
         self._positions = torch.from_numpy(inputs.lengths.nonzero()[0])
-        self._posteriors = encode(inputs).at(self._positions)
+        parts = []
+        with tracked("Indexing", lambda: len(self._positions)) as advance:
+            for rows in self._positions.split(_INDEXED):
+                parts.append(encode(inputs.select(rows.numpy())))
+                advance(len(rows))
+        self._posteriors = Gaussian.concatenate(parts)
 
     def search(self, queries: Examples, *, count: int = 5) -> list[list[Hit]]:
         """For each query, the `count` nearest examples, nearest first. Blanks neither find nor are found."""

@@ -19,7 +19,9 @@ from polarized_vae.model.neighbours import Hit, Index
 from polarized_vae.model.network import Network
 from polarized_vae.model.request import Request
 from polarized_vae.model.steering import Value, Values, value_distances
+from polarized_vae.model.weights import stored_weights
 from polarized_vae.proximity import Gaussian
+from polarized_vae.support.cache import fingerprint
 from polarized_vae.support.devices import resolve_device
 from polarized_vae.support.errors import InputError, require_at_least, unknown_choice
 
@@ -58,6 +60,12 @@ class PolarizedVAE:
     @property
     def subspaces(self) -> tuple[str, ...]:
         return tuple(self.config.subspaces)
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash of the settings and weights. Stored vectors compare only with those of the same one."""
+        weights = (own.cpu().numpy() for own in stored_weights(self._network).values())
+        return fingerprint(self.config.stored(), *weights)
 
     @property
     def values(self) -> dict[str, tuple[Value, ...]]:
@@ -180,6 +188,26 @@ class PolarizedVAE:
         request = Request(self._medium.listed(texts), decoding, count=count, template=template)
         request = self._with_options(request, form=form, keep=keep, min_confidence=min_confidence)
         return self._medium.paraphrase(self._network, request)
+
+    def augment(
+        self,
+        frame: Any,
+        *,
+        count: int = 4,
+        form: str | None = None,
+        keep: str | Sequence[str] | None = None,
+        min_confidence: float | None = None,
+        text_column: str | None = None,
+    ) -> Any:
+        """A DataFrame with each row of `frame`, and below it a copy for each of up to `count` rewrites.
+
+        No rewrite repeats a text of the table. `source_row` is the row's label in the index of `frame`, and
+        `confidence` is NaN in an original row. The options are those of `paraphrase`.
+        """
+        from polarized_vae.augmentation.frames import augment_frame
+
+        paraphrase = partial(self.paraphrase, form=form, keep=keep, min_confidence=min_confidence)
+        return augment_frame(paraphrase, frame, count, text_column)
 
     def reconstruct(self, texts: Examples, *, decoding: Decoding = Decoding()) -> list[Output]:
         """Each text, encoded and decoded."""

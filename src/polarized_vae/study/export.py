@@ -10,10 +10,9 @@ from polarized_vae.study import wording
 from polarized_vae.study.store import Study
 from polarized_vae.support.errors import InputError
 from polarized_vae.support.reports import render_report
+from polarized_vae.support.spreadsheets import as_text
 
 _COLUMNS = ("rater", "example", "pair", "question", "system", "output", "text", "syntax", "time")
-# Some spreadsheets skip leading space, and East Asian ones take the full-width signs too.
-_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 _SQLITE_HEADER = b"SQLite format 3\0"
 
 
@@ -33,12 +32,6 @@ def write_csv(study: Study, path: Path) -> None:
         texts = (vote.question, system, vote.output, example.text, example.syntax, vote.time)
         writer.writerow([as_text(vote.rater), example.number, example.pair, *map(as_text, texts)])
     _write(path, table.getvalue().encode("utf-8-sig"))  # without the mark, Excel garbles accents
-
-
-def as_text(cell: str) -> str:
-    """With an apostrophe in front, if a spreadsheet might run it as a formula."""
-    risky = cell.startswith(("\t", "\r", "\n")) or cell.lstrip().startswith(_FORMULA_SIGNS)
-    return f"'{cell}" if risky else cell
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -2,29 +2,33 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from typing import TypeVar
 
 from polarized_vae.support.errors import ExampleError
 
 CHUNK = 4096
+# A chunk is a few seconds' work. It is cut by size, not by the clock, since batches can sway an output.
+SEARCH_CHARACTERS = 1600  # where several candidates are decoded for each text
+QUICK_CHARACTERS = 32_000
 _SMALLEST_RETRY = 32
 
 In = TypeVar("In")
 Out = TypeVar("Out")
 
 
-def in_chunks(
-    work: Callable[[list[In]], Iterable[Out]], inputs: Iterable[In], size: int = CHUNK
-) -> Iterator[Out]:
-    """The results of `work` on one chunk after another. An `ExampleError` counts from the first input."""
-    remaining, done = iter(inputs), 0
-    while chunk := list(islice(remaining, size)):
-        try:
-            yield from work(chunk)
-        except ExampleError as error:
-            raise ExampleError(done + error.index, error.fault) from None
-        done += len(chunk)
+def sized_chunks(
+    inputs: Iterable[In], size_of: Callable[[In], int], size: int, most: int = CHUNK
+) -> Iterator[list[In]]:
+    """A chunk ends with the input that fills `size`, or with the `most`-th, and no input is read ahead."""
+    chunk, filled = [], 0
+    for each in inputs:
+        chunk.append(each)
+        filled += size_of(each)
+        if filled >= size or len(chunk) >= most:
+            yield chunk
+            chunk, filled = [], 0
+    if chunk:
+        yield chunk
 
 
 def despite_faults(work: Callable[[list[In]], Iterable[Out]], inputs: list[In]) -> list[Out | ExampleError]:

@@ -57,7 +57,8 @@ def read_delimited(
         records = split_csv(name, body, first + skipped, delimiter, len(header))
     excess = f"Put a text that holds '{delimiter}' in quotation marks."
     rows = rows_under(header, records, "Remove tabs from inside the texts." if delimiter == "\t" else excess)
-    return Table(name, list(filter(None, header)), with_notations(rows, delimiter == ","))
+    typed = cells[start.row] if start.has_header else header
+    return Table(name, list(filter(None, header)), with_notations(rows, delimiter == ","), header=typed)
 
 
 def read_head(lines: Iterator[str], skipping: bool) -> tuple[int, list[str]]:
@@ -81,7 +82,8 @@ def rows_under(header: list[str], records: Iterable[Record], excess: str) -> Ite
             mend = excess if len(cells) > width else "Add the missing ones, even if empty."
             yield Row(number, {}, f"the table has {width} fields and this row {len(cells)}. {mend}")
         elif cells[:width] != header[:width] or width == 1:
-            yield Row(number, {column: cell for column, cell in zip(header, cells, strict=False) if column})
+            values = {column: cell for column, cell in zip(header, cells, strict=False) if column}
+            yield Row(number, values, stored=cells)
         else:
             yield Row(number, {}, "it repeats the header. Delete it, or give the files one by one.")
 

@@ -42,7 +42,8 @@ def read_excel(path: Path, title: str, asked: Asked) -> Table:
     body = (_padded(record, len(header)) for record in chain(head[start.row + start.has_header :], records))
     excess = "Give each column a name, or delete the cells beside the table."
     rows = rows_under(header, _filled_down(body, merged), excess)
-    return Table(str(path), list(filter(None, header)), with_notations(rows), "row")
+    typed = cells[start.row] if start.has_header else header
+    return Table(str(path), list(filter(None, header)), with_notations(rows), "row", header=typed)
 
 
 def _padded(record: Record, width: int) -> Record:

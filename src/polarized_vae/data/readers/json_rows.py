@@ -96,7 +96,7 @@ def _row(number: int, record: Any) -> Row:
         return Row(number, {}, f"a value is {TOO_LONG} Split it into several examples.")
     if encoding_fault("".join(chain(*cells)), ""):
         return Row(number, {}, "a \\u escape is NUL, or half of a character. Delete it.")
-    return Row(number, values)
+    return Row(number, values, stored=record)
 
 
 def _cell(value: Any) -> str | None:

@@ -36,6 +36,19 @@ def read_parquet(path: Path, asked: Asked) -> Table:
     return Table(str(path), [*plain, *filter(None, [vectors])], rows, "row", array_column=vectors)
 
 
+def stored_rows(path: Path) -> Iterator[dict[str, Any]]:
+    """Every column of each row, under its own name and with its own type."""
+    with _opened(path) as file:
+        for batch in _batches(path, file, names := file.schema_arrow.names):
+            columns = []
+            for column in batch.columns:
+                try:
+                    columns.append(column.to_pylist())
+                except ValueError:  # nanoseconds, without pandas
+                    columns.append(_values(column, None))
+            yield from (dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True))
+
+
 def read_parquet_vectors(path: Path) -> np.ndarray:
     with _opened(path) as file:
         names = _vector_names(file.schema_arrow)

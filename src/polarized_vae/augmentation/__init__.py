@@ -1,0 +1,1 @@
+"""Which of a model's rewrites join a table, for `pvae augment` and `PolarizedVAE.augment` alike."""

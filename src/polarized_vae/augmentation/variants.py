@@ -1,0 +1,74 @@
+"""Of a text's rewrites, a few that are new to the table and differ most from each other."""
+
+import hashlib
+import re
+import sqlite3
+from collections.abc import Iterable, Sequence
+
+from rapidfuzz.distance import Levenshtein
+
+from polarized_vae.candidate import Candidate
+from polarized_vae.support.errors import InputError
+
+MOST_VARIANTS = 25
+ALL_PRESENT = "Its rewrites are in the table already."
+
+_WORD = re.compile(r"[-+]?\w+(?:['’.,]\w+)*|[^\w\s.,;:!?]")
+_SPARE = 4  # rewrites to choose among, beyond twice those that are wanted
+
+
+def pool_size(count: int) -> int:
+    """How many rewrites to ask the model for, so that `count` can be chosen."""
+    if not 1 <= count <= MOST_VARIANTS:
+        raise InputError(f"{count} rewrites of each row were asked for. Ask for 1 to {MOST_VARIANTS}.")
+    return min(2 * count + _SPARE, 2 * MOST_VARIANTS)
+
+
+class Variants:
+    """Knows every text of the table, in a temporary database, so that memory does not grow with it."""
+
+    def __init__(self, texts: Iterable[str], count: int) -> None:
+        self._count, self._known = count, sqlite3.connect("")
+        self._known.execute("CREATE TABLE texts (digest BLOB PRIMARY KEY) WITHOUT ROWID")
+        self._add(texts)
+
+    def choose(self, source: str, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """Each next one is the furthest from the source and from those before it, weighed by confidence."""
+        left = [own for own in candidates if not own.reason]
+        chosen, present = list[Candidate](), [_words(source)]
+        while len(chosen) < self._count and (left := [own for own in left if not self._has(own.text)]):
+            chosen.append(max(left, key=lambda own: _merit(own, present)))
+            present.append(_words(chosen[-1].text))
+            self._add([chosen[-1].text])
+        return chosen
+
+    def close(self) -> None:
+        self._known.close()
+
+    def _add(self, texts: Iterable[str]) -> None:
+        self._known.executemany("INSERT OR IGNORE INTO texts VALUES (?)", ([_digest(own)] for own in texts))
+
+    def _has(self, text: str) -> bool:
+        return bool(self._known.execute("SELECT 1 FROM texts WHERE digest = ?", [_digest(text)]).fetchone())
+
+
+def reason_for_none(candidates: Sequence[Candidate]) -> str:
+    """Why `Variants.choose` took none of them."""
+    return (candidates[0].reason or ALL_PRESENT) if candidates else "The model found no rewrite."
+
+
+def _merit(candidate: Candidate, present: list[list[str]]) -> float:
+    """New words count on top of the edit distance, or moved words alone would win."""
+    words = _words(candidate.text)
+    distance = min(Levenshtein.normalized_distance(words, other) for other in present)
+    new = len(set(words).difference(*present)) / max(len(words), 1)
+    return (distance + 2 * new) * (1 if candidate.confidence is None else candidate.confidence)
+
+
+def _words(text: str) -> list[str]:
+    """Texts that differ only in letter case, spacing and punctuation have the same."""
+    return _WORD.findall(text.casefold())
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.blake2b(" ".join(_words(text)).encode(), digest_size=16).digest()

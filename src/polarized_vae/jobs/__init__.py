@@ -1,0 +1,1 @@
+"""Work on whole files: documents and tables in, documents and tables out, resumable after a stop."""
