@@ -1,14 +1,19 @@
 import json
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 from starlette.applications import Starlette
+from starlette.responses import HTMLResponse
 from starlette.routing import Mount
 
 from polarized_vae.study import Study
+from polarized_vae.study.example import QUESTIONS
 from polarized_vae.web.study import study_app
 
 SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(2)>"
+PHONE = {"width": 360, "height": 640}
 
 
 def choice(page, question, text):
@@ -115,3 +120,127 @@ def test_faults_are_shown_and_a_vote_waits_for_the_server(page, serve, new_study
         "syntax": "S",
         "fluency": "S",
     }
+
+
+@pytest.fixture
+def proxied(serve):
+    """Serves a study behind a proxy that strips /study, and answers votes itself while `status` is set."""
+
+    def start(study):
+        app, proxy = study_app(study), SimpleNamespace(status=None)
+
+        async def forward(scope, receive, send):
+            if scope["type"] != "http":
+                return
+            if proxy.status and scope["method"] == "PUT":
+                await HTMLResponse("<h1>Proxy</h1>", proxy.status)(scope, receive, send)
+            elif scope["path"].startswith("/study/"):
+                await app(scope | {"path": scope["path"].removeprefix("/study")}, receive, send)
+            else:
+                await HTMLResponse("<h1>Another site</h1>", 404)(scope, receive, send)
+
+        proxy.address = f"{serve(forward)}/study"
+        proxy.link = f"{proxy.address}/rate/{study.raters()['rater-1']}"
+        return proxy
+
+    return start
+
+
+def stored(study):
+    return {(vote.example, vote.question): vote.output.split()[0] for vote in study.votes("rater-1")}
+
+
+def test_the_second_half_of_a_double_tap_on_next_casts_no_vote(page, proxied, new_study):
+    study = new_study(3)
+    page.set_viewport_size(PHONE)
+    page.clock.install(time=0)
+    page.goto(proxied(study).link)
+    page.clock.pause_at(3600)
+    page.get_by_role("button", name="Next").click()
+    expect(page.locator("#heading")).to_have_text("Example 2")
+    box = choice(page, "meaning", "Rose").bounding_box()
+    page.mouse.click(box["x"] + 60, box["y"] + 5)
+    expect(page.locator("input:checked")).to_have_count(0)
+    page.clock.run_for(1000)
+    with page.expect_response("**/vote"):
+        page.mouse.click(box["x"] + 60, box["y"] + 5)
+    assert stored(study) == {(2, "meaning"): "Rose"}
+
+
+def test_a_proxys_answers_neither_drop_a_vote_nor_count_as_saving_it(page, proxied, new_study, cast):
+    study = new_study(1)
+    for question in QUESTIONS:
+        cast(study, 1, question, "sys-red")
+    proxy = proxied(study)
+    page.clock.install()
+    page.goto(proxy.link)
+    expect(page.locator("#finished")).to_be_visible()
+    proxy.status = 404
+    answer(page, meaning="Sky", syntax="Grass")
+    for status, following in ((404, 429), (429, 200), (200, None)):
+        expect(page.get_by_role("alert")).to_contain_text(f"(status {status}). Keep this page open")
+        expect(page.locator("#finished")).to_be_hidden()
+        proxy.status = following
+        page.clock.run_for(2000)
+    expect(page.locator("#finished")).to_be_visible()
+    assert list(stored(study).values()) == ["Rose", "Sky", "Grass"]
+
+
+def test_a_study_made_again_under_the_server_is_the_one_that_is_rated(page, proxied, new_study):
+    proxy = proxied(old := new_study(1))
+    page.goto(proxy.link)
+    expect(page.locator("#heading")).to_have_text("Example 1")
+    old.path.unlink()
+    new = new_study({"a": ["Fern."], "b": ["Moss."]})
+    answer(page, meaning="Rose")
+    expect(page.get_by_role("alert")).to_contain_text("not part of the study")
+    with page.context.new_page() as other, other.expect_response("**/vote"):
+        other.goto(f"{proxy.address}/rate/{new.raters()['rater-1']}")
+        answer(other, meaning="Moss")
+    assert stored(new) == {(1, "meaning"): "Moss."}
+
+
+def test_a_vote_that_another_device_replaced_is_shown_and_can_be_cast_again(page, proxied, new_study, cast):
+    study = new_study(1)
+    cast(study, 1, "meaning", "sys-red")
+    page.clock.install()
+    page.goto(proxied(study).link)
+    expect(choice(page, "meaning", "Rose")).to_be_checked()
+    cast(study, 1, "meaning", "sys-blue")
+    with page.expect_response("**/vote"):
+        choice(page, "meaning", "Rose").click()
+    assert stored(study) == {(1, "meaning"): "Rose"}
+    expect(page.locator("#saving")).to_be_empty()
+    cast(study, 1, "meaning", "sys-green")
+    page.clock.run_for(10_000)
+    expect(choice(page, "meaning", "Grass")).to_be_checked()
+
+
+def test_a_cut_link_gets_a_page_and_a_trailing_slash_keeps_the_proxys_prefix(page, proxied, new_study):
+    proxy = proxied(new_study(1))
+    for link in (f"{proxy.address}/rate/", f"{proxy.address}/rat", proxy.link.replace("/rate/", "/Rate/")):
+        assert page.goto(link).status == 404
+        expect(page.locator(".card")).to_contain_text("cut or mistyped")
+        expect(page.locator(".card")).to_have_css("border-radius", "12px")
+    page.goto(f"{proxy.link}/")
+    expect(page.locator("#heading")).to_have_text("Example 1")
+    assert page.url == proxy.link
+
+
+def test_the_organiser_is_not_done_before_the_raters_are(page, proxied, new_study, cast):
+    study = new_study(1, raters=2)
+    cast(study, 1, "meaning", "sys-red", "sys-blue")
+    page.goto(f"{proxied(study).address}/rate/{study.organiser_token}")
+    answer(page, meaning="Sky")
+    expect(page.locator("#count")).to_have_text("1 of 1 saved")
+    expect(page.locator("#provisional")).to_contain_text("have not finished: 2")
+    expect(page.locator("#finished")).to_be_hidden()
+
+
+def test_the_question_that_a_digit_answers_is_marked_on_a_phone(page, proxied, new_study):
+    page.set_viewport_size(PHONE)
+    page.goto(proxied(new_study(1)).link)
+    expect(page.locator("[data-question=meaning]")).not_to_have_css("box-shadow", "none")
+    page.keyboard.press("1")
+    expect(page.locator("[data-question=meaning]")).to_have_css("box-shadow", "none")
+    expect(page.locator("[data-question=syntax]")).not_to_have_css("box-shadow", "none")

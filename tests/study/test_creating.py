@@ -1,11 +1,15 @@
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
+from pathlib import PureWindowsPath
 
 import pytest
 
 from polarized_vae import InputError
 from polarized_vae.study import Study, study_report
+from polarized_vae.study.database import file_uri
 
 CREATE = "create s.sqlite --input pairs.csv --system a=outputs-0.txt"
 
@@ -57,6 +61,7 @@ def test_pairs_on_which_all_systems_agree_are_left_out_and_counted(pvae_study, w
         ("--system b=outputs-1.txt --raters 1000000000", "10,000 raters at most"),
         ("--system b=outputs-1.txt --rater x --rater x", "already a rater named 'x'"),
         ("--system b=outputs-1.txt --rater x --raters 2", "Both --raters and --rater"),
+        ("--system b=outputs-1.txt --rater 3", "Give --raters 3"),
         ("--system b=outputs-1.txt --public-url lab:8001", "Give an address such as"),
     ],
 )
@@ -90,6 +95,32 @@ def test_raters_added_later_leave_the_earlier_links_alone(pvae_study, new_study)
     assert first.items() <= tokens.items()
     assert numbered == f"rater-3\thttp://127.0.0.1:8001/rate/{tokens['rater-3']}\n"
     assert named == f"Zoë\thttps://lab.test/study/rate/{tokens['Zoë']}\n"
+
+
+def test_a_lone_number_is_no_raters_name_and_an_assumed_address_is_pointed_out(pvae_study, new_study):
+    study = new_study(raters=1)
+    assert "Give --raters 2" in pvae_study("add-rater study.sqlite 2").err
+    assert "assume a server on this machine" in pvae_study("add-rater study.sqlite --raters 2").err
+    assert not pvae_study("add-rater study.sqlite --public-url https://lab.test").err
+    assert list(study.raters()) == ["rater-1", "rater-2", "rater-3", "rater-4"]
+
+
+def test_a_study_does_not_write_to_one_that_took_its_place(new_study):
+    old = new_study()
+    old.path.unlink()
+    new = new_study(seed=1)
+    with pytest.raises(InputError, match="another study"):
+        old.store_vote("rater-1", 1, "meaning", old.examples[1].choices[0])
+    assert not new.votes()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="only there is //tmp/x both a UNC path and a local file")
+def test_a_unc_path_opens(new_study):
+    share = PureWindowsPath(f"/{new_study(name='50% #1?.sqlite').path}")
+    assert share.drive.startswith("\\\\")
+    with closing(sqlite3.connect(f"{file_uri(share)}?mode=rw", uri=True)) as db:
+        assert db.execute("SELECT count(*) FROM examples").fetchone() == (4,)
+    assert file_uri(PureWindowsPath("C:/a b/s.sqlite")) == "file:///C:/a%20b/s.sqlite"
 
 
 def test_the_library_needs_neither_torch_nor_fastapi():

@@ -109,10 +109,9 @@ def test_serve_prints_the_public_links_and_answers_to_that_name_alone(new_study,
     assert result.out == f"a\thttps://lab.test/rate/{study.raters()['a']}\n"
     assert f"https://lab.test/rate/{study.organiser_token}" in result.err
     (app,) = apps
-    statuses = [
-        TestClient(app, base_url=f"https://{host}").get("/").status_code for host in ("lab.test", "x.test")
-    ]
-    assert statuses == [200, 403]
+    own, other = (TestClient(app, base_url=f"https://{host}").get("/") for host in ("lab.test", "x.test"))
+    assert (own.status_code, other.status_code) == (200, 403)
+    assert "--public-url" in other.text
 
 
 def test_every_acknowledged_vote_survives_kill_9(new_study):

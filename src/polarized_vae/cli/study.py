@@ -51,13 +51,11 @@ def create(
     """Draw the examples, and make a private link for each rater."""
     from polarized_vae.study import Study
 
-    if rater and raters is not None:
-        raise InputError("Both --raters and --rater are given. Give a number, or the names.")
-    address, people = _address(public_url), rater or (5 if raters is None else raters)
+    address, people = _address(public_url), _people(raters, rater, "--rater", default=5)
     study = Study.create(
         path, input_file, _files(system), raters=people, examples=examples, seed=seed, encoding=encoding
     )
-    _print_links(study.raters(), address)
+    _print_new_links(study.raters(), address)
     console.print(f"Wrote {path}, with {len(study.examples):,} examples. Start it with `pvae study serve`.")
 
 
@@ -65,13 +63,14 @@ def create(
 def add_rater(
     path: StudyFile,
     names: Annotated[list[str] | None, Argument(help="Default: one rater, with a number for a name.")] = None,
+    raters: Annotated[int | None, Option(help="How many raters, in place of their names.")] = None,
     public_url: PublicUrl = None,
 ) -> None:
     """Make links for more raters. A running server takes them at once."""
     from polarized_vae.study import Study
 
-    address = _address(public_url)
-    _print_links(Study(path).add_raters(names or 1), address)
+    address, people = _address(public_url), _people(raters, names, "names", default=1)
+    _print_new_links(Study(path).add_raters(people), address)
 
 
 @app.command()
@@ -137,6 +136,18 @@ def _files(systems: list[str]) -> dict[str, Path]:
     return files
 
 
+def _people(count: int | None, names: list[str] | None, naming: str, default: int) -> int | list[str]:
+    if not names:
+        return default if count is None else count
+    if count is not None:
+        raise InputError(f"Both --raters and {naming} are given. Give a number, or the names.")
+    if len(names) == 1 and (name := names[0]).isdecimal():
+        raise InputError(
+            f"'{name}' could be a count or a name. Give --raters {name}, or a name such as rater-{name}."
+        )
+    return names
+
+
 def _address(public_url: str | None) -> str:
     from polarized_vae.study.links import host_of
 
@@ -149,6 +160,15 @@ def _print_links(tokens: Mapping[str, str], address: str) -> None:
 
     for name, token in tokens.items():
         print(f"{name}\t{link(address, token)}", flush=True)
+
+
+def _print_new_links(tokens: Mapping[str, str], address: str) -> None:
+    _print_links(tokens, address)
+    if address == _ADDRESS:
+        console.print(
+            f"These links assume a server on this machine, at port {_PORT}. For another address, give "
+            "--public-url URL, or send the links that `pvae study serve` prints."
+        )
 
 
 def _announce(study: "Study", address: str) -> None:

@@ -2,6 +2,7 @@
 
 import hmac
 import json
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,7 +54,10 @@ class TieBallot:
             }
             if questions:
                 examples.append(_shown(example) | {"questions": questions})
-        return {"role": "organiser", "examples": examples}
+        cast = Counter(vote.rater for vote in self.study.votes())
+        expected = len(self.study.examples) * len(QUESTIONS)
+        unfinished = sum(cast[rater] < expected for rater in self.study.raters())
+        return {"role": "organiser", "examples": examples, "unfinished_raters": unfinished}
 
     def vote(self, example: int, question: str, output: str) -> None:
         _check_question(self.study, example, question)

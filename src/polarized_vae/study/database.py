@@ -1,10 +1,12 @@
 """The study file: one SQLite database, with a format version."""
 
+import os
 import sqlite3
 import stat
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from polarized_vae.support.errors import InputError
 
@@ -28,10 +30,15 @@ class StorageError(InputError):
     """The file is at fault, not the request: it is damaged, locked, read-only or on a full disk."""
 
 
+def file_uri(path: PurePath) -> str:
+    """Of an absolute path. `as_uri` would make a UNC path's server the authority, which SQLite refuses."""
+    return "file:///" + quote(os.fsencode(path.as_posix().removeprefix("/")), safe="/:")
+
+
 @contextmanager
 def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connection]:
     """What is written is on the disk when this ends. Each has its own connection, so any thread may call."""
-    address = f"{path.absolute().as_uri()}?mode=rw"  # which never makes a file
+    address = f"{file_uri(path.absolute())}?mode=rw"  # which never makes a file
     try:
         with closing(sqlite3.connect(address, uri=True, timeout=_LOCK_SECONDS, isolation_level=None)) as db:
             # A rollback journal keeps the study in one file. Deleting it commits, and only EXTRA syncs that.

@@ -4,14 +4,15 @@ import json
 import secrets
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import count, islice
 from pathlib import Path
 from typing import Self
 
 from polarized_vae.data.lines import DEFAULT_ENCODING
-from polarized_vae.study.database import check_file, new_file, transaction
+from polarized_vae.study.database import StorageError, check_file, new_file, transaction
 from polarized_vae.study.drawing import draw_examples
 from polarized_vae.study.example import Example, TieBreak, Vote
 from polarized_vae.support.errors import InputError, require_at_least
@@ -76,35 +77,41 @@ class Study:
                 db.executemany("INSERT INTO outputs VALUES (?, ?, ?)", outputs)
         return cls(path)
 
+    def current(self) -> Self:
+        """This study, or the one that has since been made in its place."""
+        with transaction(self.path) as db:
+            replaced = self._is_replaced(db)
+        return type(self)(self.path) if replaced else self
+
     def raters(self) -> dict[str, str]:
         """Each rater's token, which is the private part of their link."""
-        with transaction(self.path) as db:
+        with self._transaction() as db:
             return dict(db.execute("SELECT name, token FROM raters ORDER BY position"))
 
     def add_raters(self, raters: int | Sequence[str] = 1) -> dict[str, str]:
         """The tokens of so many new raters, or of new raters with these names. Refuses a name in use."""
-        with transaction(self.path, write=True) as db:
+        with self._transaction(write=True) as db:
             return _add_raters(db, raters)
 
     def rater_with(self, token: str) -> str | None:
-        with transaction(self.path) as db:
+        with self._transaction() as db:
             found = db.execute("SELECT name FROM raters WHERE token = ?", (token,)).fetchone()
         return found[0] if found else None
 
     def votes(self, rater: str | None = None) -> list[Vote]:
         """The standing votes of everyone, or of one rater."""
         query = "SELECT * FROM votes WHERE ?1 IS NULL OR rater = ?1 ORDER BY example, question, rater"
-        with transaction(self.path) as db:
+        with self._transaction() as db:
             return [Vote(*row) for row in db.execute(query, (rater,))]
 
     def store_vote(self, rater: str, example: int, question: str, output: str) -> None:
         vote = Vote(rater, example, question, output, datetime.now(UTC).isoformat(timespec="seconds"))
-        with transaction(self.path, write=True) as db:
+        with self._transaction(write=True) as db:
             db.execute("REPLACE INTO votes VALUES (?, ?, ?, ?, ?)", vote)
 
     def tie_breaks(self) -> dict[tuple[int, str], TieBreak]:
         """By example and question."""
-        with transaction(self.path) as db:
+        with self._transaction() as db:
             return {
                 (example, question): TieBreak(output, json.loads(among))
                 for example, question, output, among in db.execute("SELECT * FROM tie_breaks")
@@ -112,8 +119,19 @@ class Study:
 
     def store_tie_break(self, example: int, question: str, tie_break: TieBreak) -> None:
         row = (example, question, tie_break.output, json.dumps(tie_break.among))
-        with transaction(self.path, write=True) as db:
+        with self._transaction(write=True) as db:
             db.execute("REPLACE INTO tie_breaks VALUES (?, ?, ?, ?)", row)
+
+    @contextmanager
+    def _transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+        """The examples were read once, so they must not meet another study's raters or votes."""
+        with transaction(self.path, write=write) as db:
+            if self._is_replaced(db):
+                raise StorageError(f"{self.path} now holds another study. Open it again.")
+            yield db
+
+    def _is_replaced(self, db: sqlite3.Connection) -> bool:
+        return db.execute("SELECT organiser_token FROM study").fetchone() != (self.organiser_token,)
 
 
 def _add_raters(db: sqlite3.Connection, raters: int | Sequence[str]) -> dict[str, str]:

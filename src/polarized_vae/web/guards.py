@@ -35,10 +35,19 @@ _HEADERS = {
 }
 
 
-def guarded_app(*, hosts: Collection[str] = (), max_body: int = MAX_BODY, **settings: Any) -> FastAPI:
-    """An app with /static, which answers to loopback, its own IP address and the names in `hosts`."""
+def guarded_app(
+    *,
+    hosts: Collection[str] = (),
+    host_flag: str = "--allow-host NAME",
+    max_body: int = MAX_BODY,
+    **settings: Any,
+) -> FastAPI:
+    """An app with /static, which answers to loopback, its own IP address and the names in `hosts`.
+
+    `host_flag` is how the user of the app's command adds a name.
+    """
     app = FastAPI(docs_url=None, redoc_url=None, **settings)  # those two pages load from the network
-    app.add_middleware(Guard, hosts=hosts, max_body=max_body)
+    app.add_middleware(Guard, hosts=hosts, host_flag=host_flag, max_body=max_body)
     app.exception_handler(InputError)(lambda _, error: refusal(422, str(error)))
     app.exception_handler(RequestValidationError)(lambda _, error: refusal(422, _faults(error)))
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers refuse to run
@@ -54,8 +63,8 @@ def refusal(status: int, detail: str) -> Response:
 class Guard:
     """Refuses other sites' requests and large bodies, and adds the safe headers to every answer."""
 
-    def __init__(self, app: ASGIApp, hosts: Collection[str], max_body: int) -> None:
-        self._app, self._max_body = app, max_body
+    def __init__(self, app: ASGIApp, hosts: Collection[str], host_flag: str, max_body: int) -> None:
+        self._app, self._host_flag, self._max_body = app, host_flag, max_body
         self._hosts = {"localhost", *(host.lower() for host in hosts)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -86,7 +95,7 @@ class Guard:
         headers = Headers(scope=scope)
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         if not self._is_ours(host, scope["server"][0]):
-            mend = "Use the address that it printed, or start it with --allow-host NAME."
+            mend = f"Use the address that it printed, or start it with {self._host_flag}."
             raise HTTPException(403, f"This server does not answer to the Host '{host:.100}'. {mend}")
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
             raise HTTPException(403, f"Pages from the Origin '{origin:.100}' may not use this server.")

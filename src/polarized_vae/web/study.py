@@ -3,9 +3,10 @@
 import logging
 from collections.abc import Collection
 from typing import Annotated, Any
+from urllib.parse import quote
 
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
 from pydantic import BaseModel, Field
 
 from polarized_vae.study import Study
@@ -25,9 +26,12 @@ class Choice(BaseModel, strict=True, extra="forbid"):
 
 
 def study_app(study: Study, hosts: Collection[str] = ()) -> FastAPI:
-    app = guarded_app(hosts=hosts, openapi_url=None)
+    # Starlette's redirect is absolute, and would lose the prefix that a proxy has stripped.
+    app = guarded_app(hosts=hosts, host_flag="--public-url URL", openapi_url=None, redirect_slashes=False)
 
     def own_ballot(token: str) -> Ballot | TieBallot:
+        nonlocal study
+        study = study.current()
         if ballot := ballot_for(study, token):
             return ballot
         raise HTTPException(404, "This link is not part of the study. Copy all of it, or ask the organiser.")
@@ -42,6 +46,10 @@ def study_app(study: Study, hosts: Collection[str] = ()) -> FastAPI:
     def page() -> FileResponse:
         return FileResponse(_PAGES / "ballot.html")
 
+    @app.get("/rate/{token}/", include_in_schema=False)
+    def page_without_slash(token: str) -> RedirectResponse:
+        return RedirectResponse(f"../{quote(token)}")
+
     @app.get("/api/ballots/{token}")
     def contents(ballot: OwnBallot, response: Response) -> dict[str, Any]:
         response.headers["Cache-Control"] = "no-store"
@@ -50,6 +58,14 @@ def study_app(study: Study, hosts: Collection[str] = ()) -> FastAPI:
     @app.put("/api/ballots/{token}/vote", status_code=204)
     def vote(ballot: OwnBallot, choice: Choice) -> None:
         ballot.vote(choice.example, choice.question, choice.output)
+
+    @app.exception_handler(404)
+    def unknown_address(request: Request, error: HTTPException) -> Response:
+        path = request.scope["path"].removeprefix(request.scope.get("root_path", ""))
+        if path.startswith("/api/"):
+            return refusal(404, error.detail)
+        page = (_PAGES / "entrance.html").read_text(encoding="utf-8")
+        return HTMLResponse(page.replace('"static/', f'"{"../" * (path.count("/") - 1)}static/'), 404)
 
     @app.exception_handler(StorageError)
     def unusable_file(_: Request, error: StorageError) -> Response:

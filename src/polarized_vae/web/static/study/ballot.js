@@ -3,12 +3,18 @@
 import { questionCard } from "./questions.js";
 import { fetchBallot, Outbox } from "./server.js";
 
+const DOUBLE_TAP_MS = 600;
+const SYNC_MS = 10000;
+
 const $ = (id) => document.getElementById(id);
 const cards = () => [...$("questions").children];
 
 let examples = []; // a question's `chosen` is what the server has saved
 let shown;
 let refusal = ""; // stays up until the rater answers again
+let cast = 0; // votes made on this page
+let provisional = false; // whether the raters can still change the ties
+let moving;
 
 const outbox = new Outbox({
   saved({ example, question, output }) {
@@ -44,7 +50,28 @@ function go(example) {
   history.replaceState(null, "", `#${example.number}`);
   show(example);
   $("heading").focus({ preventScroll: true });
+  toTop();
+}
+
+// The page moves under the finger, so the second half of a double tap would land on some answer.
+function toTop() {
   scrollTo(0, 0);
+  $("ballot").classList.add("moving");
+  clearTimeout(moving);
+  moving = setTimeout(() => $("ballot").classList.remove("moving"), DOUBLE_TAP_MS);
+}
+
+// The same link may be open on another device.
+async function sync() {
+  if (document.hidden || outbox.waiting.length) return;
+  const before = cast, ballot = await fetchBallot().catch(() => null); // a vote reports any fault
+  if (!ballot || cast !== before) return;
+  const latest = new Map(ballot.examples.map(({ number, questions }) => [number, questions]));
+  for (const { number, questions } of examples) {
+    for (const name in questions) questions[name].chosen = latest.get(number)?.[name]?.chosen ?? null;
+  }
+  for (const input of $("questions").querySelectorAll("input")) input.checked = input.value === answer(shown, input.name);
+  showProgress();
 }
 
 function show(example) {
@@ -62,14 +89,15 @@ function mark(current) {
 
 function showProgress() {
   const done = examples.filter(saved).length;
-  const complete = done === examples.length && !outbox.waiting.length;
+  const complete = done === examples.length && !outbox.waiting.length && !provisional;
   Object.assign($("progress"), { max: examples.length, value: done, hidden: false });
   $("count").textContent = `${done} of ${examples.length} saved`;
   $("saving").textContent = outbox.waiting.length ? "Saving…" : "";
   if (complete && $("finished").hidden) {
     $("finished").hidden = false;
-    scrollTo(0, 0);
+    toTop();
   }
+  $("finished").classList.toggle("withdrawn", !complete);
   $("previous").disabled = !preceding();
   $("next").disabled = !following();
   $("next").classList.toggle("primary", answered(shown) && !$("next").disabled);
@@ -81,7 +109,10 @@ function showProgress() {
   });
 }
 
+// On a click and not a change: an answer that looks chosen may have been replaced from elsewhere.
 function onAnswer({ target }) {
+  if (!target.matches("input")) return;
+  cast += 1;
   if (refusal) $("error").textContent = refusal = "";
   outbox.send({ example: shown.number, question: target.name, output: target.value });
   showProgress();
@@ -109,6 +140,9 @@ function start(ballot) {
   examples = ballot.examples;
   if (ballot.role === "organiser") document.title = $("title").textContent = "Break ties";
   $(`for-${ballot.role}`).hidden = false;
+  provisional = ballot.unfinished_raters > 0;
+  $("provisional").hidden = !provisional;
+  $("unfinished").textContent = ballot.unfinished_raters;
   $(examples.length ? "ballot" : "no-ties").hidden = false;
   if (!examples.length) return;
   for (const { number } of examples) {
@@ -118,7 +152,10 @@ function start(ballot) {
   show(addressed() ?? examples.find((example) => !saved(example)) ?? examples[0]);
   addEventListener("hashchange", () => go(addressed()));
   addEventListener("keydown", onKey);
-  $("questions").addEventListener("change", onAnswer);
+  addEventListener("focus", sync);
+  document.addEventListener("visibilitychange", sync);
+  setInterval(sync, SYNC_MS);
+  $("questions").addEventListener("click", onAnswer);
   $("questions").addEventListener("focusin", ({ target }) => mark(target.closest(".question")));
   $("previous").addEventListener("click", () => go(preceding()));
   $("next").addEventListener("click", () => go(following()));

@@ -6,19 +6,18 @@ const PATIENCE_MS = 30000;
 
 class Refusal extends Error {}
 
-async function ask(address, request = {}) {
+// A proxy may answer in the server's place, with any status. Only the server's own 422 is a refusal.
+async function ask(address, expected, request = {}) {
   const response = await fetch(address, { ...request, signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => {
     throw new Error("The server cannot be reached.");
   });
-  if (response.ok) return response;
-  const { detail } = await response.json().catch(() => ({}));
-  const Fault = response.status < 500 ? Refusal : Error;
-  throw new Fault(detail ?? `The server answered with error ${response.status}.`);
+  const body = await response.json().catch(() => null);
+  if (expected(response.status, body)) return body;
+  const Fault = response.status === 422 && body?.detail ? Refusal : Error;
+  throw new Fault(body?.detail ?? `Something other than the study's server answered (status ${response.status}).`);
 }
 
-export async function fetchBallot() {
-  return (await ask(BALLOT)).json();
-}
+export const fetchBallot = () => ask(BALLOT, (status, body) => status === 200 && body?.examples);
 
 export class Outbox {
   waiting = [];
@@ -38,7 +37,7 @@ export class Outbox {
     const [vote] = this.waiting;
     const request = { method: "PUT", headers: { "Content-Type": "application/json" }, body: JSON.stringify(vote) };
     try {
-      await ask(`${BALLOT}/vote`, request);
+      await ask(`${BALLOT}/vote`, (status) => status === 204, request);
     } catch (error) {
       if (error instanceof Refusal) return this.listener.refused(this.waiting.shift(), error.message);
       this.listener.delayed(vote, error.message);
