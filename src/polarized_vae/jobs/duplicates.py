@@ -18,7 +18,7 @@ from polarized_vae.support.errors import ExampleError, InputError
 
 logger = logging.getLogger(__name__)
 
-THRESHOLD = 0.05  # set on dev by experiments/jobs
+THRESHOLD = 0.09  # set on dev by experiments/jobs
 
 
 class FindingDuplicates(TableJob):
