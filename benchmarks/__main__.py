@@ -35,10 +35,8 @@ def run(snli: Snli, parts: list[str], model: Path | None) -> None:
         print(json.dumps({part: result}, indent=2), flush=True)
         earlier = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
         RESULTS.write_text(json.dumps(earlier | {part: result}, indent=2) + "\n")
-    if (results := json.loads(RESULTS.read_text())).keys() >= measures.keys():
-        PAGE.write_text(
-            template(RESULTS.with_name("page.md.jinja")).render(results=results), encoding="utf-8"
-        )
+    page = template(RESULTS.with_name("page.md.jinja")).render(results=json.loads(RESULTS.read_text()))
+    PAGE.write_text(page, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -17,6 +17,14 @@ PAGES = [
 ]
 
 
+def _anchor(heading):
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
+def _numbers(text):
+    return set(re.findall(r"\d+(?:[.,]\d+)*", text))
+
+
 def test_the_readme_shows_commands():
     assert len(SHOWN) == README.count("$ pvae") > 0
 
@@ -48,10 +56,18 @@ def test_the_commands_for_your_own_data_run(tmp_path, monkeypatch, capsys):
     assert len(capsys.readouterr().out.splitlines()) == 1
 
 
-def test_the_yelp_figure_and_output_are_the_recorded_ones():
+def test_the_yelp_output_is_the_recorded_one():
     run = json.loads((ROOT / "experiments/yelp/results/two-default.json").read_text())
-    assert f"| {run['test']['default']['mean']:.1f} |" in README
     assert f"# trained on Yelp: {run['examples'][0]['output']}\n" in README
+
+
+def test_each_figure_is_in_the_section_of_the_results_that_its_row_links_to():
+    results = (ROOT / "docs/results.md").read_text(encoding="utf-8")
+    sections = {_anchor(own.partition("\n")[0]): own for own in results.split("\n## ")}
+    rows = re.findall(r"^\| .*\]\(docs/results.md#([\w-]+)\)(.*)", README, re.MULTILINE)
+    assert len(rows) >= 5
+    for anchor, cells in rows:
+        assert set() < _numbers(cells) <= _numbers(sections[anchor]), cells
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda own: str(own.relative_to(ROOT)))
@@ -61,4 +77,4 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
         assert target.exists(), name
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", own.lower()).replace(" ", "-") for own in headings]
+            assert anchor in map(_anchor, headings)

@@ -42,10 +42,13 @@ def main() -> None:
     parser.add_argument(
         "folder", type=Path, help="with train.tsv.gz, dev.tsv, test.tsv, references and systems"
     )
+    parser.add_argument(
+        "--published-only", action="store_true", help="train nothing; score the other systems"
+    )
     arguments = parser.parse_args()
     folder, models = arguments.folder, {}
     held_out = [folder / "test.tsv", *sorted(folder.glob("references/*.txt"))]
-    for name in arguments.run or RUNS:
+    for name in () if arguments.published_only else arguments.run or RUNS:
         models[name] = trained(
             arguments.runs / name, folder / "train.tsv.gz", folder / "dev.tsv", *RUNS[name], held_out
         )

@@ -1,4 +1,4 @@
-"""One scorer for every system: a classifier that shares nothing with the model, and BLEU."""
+"""One scorer for every system: two judges of sentiment, BLEU and fluency."""
 
 import math
 from collections.abc import Sequence
@@ -11,12 +11,16 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 
 from experiments.lengths import LEAST_GAP, exemplars_for, length_scores, lengths
+from experiments.yelp.judge import sentiments
 from polarized_vae import Decoding, PolarizedVAE
 from polarized_vae.data import read_rows
+from polarized_vae.evaluation.metrics.fluency import perplexities
 from polarized_vae.evaluation.probes.logistic import logistic_regression
+from polarized_vae.syntax.words import join_words
 
 _OPPOSITE = {"positive": "negative", "negative": "positive"}
 _STRENGTHS = (0.7, 2.0)
+_FLUENCY_STEP = 5  # the language model is the slow part, so it reads every fifth output
 
 
 class Reviews(NamedTuple):
@@ -75,15 +79,22 @@ class Scorer:
     def _flipped(self, outputs: Sequence[str]) -> dict[str, float]:
         accuracy, bleu = self._accuracy(outputs, self._test.opposites), _bleu(outputs, self._references)
         source_bleu = _bleu(outputs, [self._test.texts])
+        running = [join_words(output.split()) for output in outputs]  # both models learned from running text
         return {
             "accuracy": accuracy,
             "bleu": bleu,
             "mean": math.sqrt(accuracy * bleu),
             "source_bleu": source_bleu,
+            "independent_accuracy": _percent_equal(sentiments(running), self._test.opposites),
+            "perplexity": float(np.median(perplexities(running[::_FLUENCY_STEP]))),
         }
 
     def _accuracy(self, outputs: Sequence[str], labels: Sequence[str]) -> float:
-        return 100 * float(np.mean(self._classifier.predict(outputs) == np.array(labels)))
+        return _percent_equal(self._classifier.predict(outputs), labels)
+
+
+def _percent_equal(verdicts: Sequence[str], labels: Sequence[str]) -> float:
+    return 100 * float(np.mean(np.array(verdicts) == np.array(labels)))
 
 
 def _bleu(outputs: Sequence[str], references: Sequence[Sequence[str]]) -> float:

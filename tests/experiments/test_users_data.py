@@ -66,3 +66,10 @@ def test_the_yelp_scorer_gives_the_known_scores_of_a_published_system(corpora):
 
     references = [_lines(file) for file in sorted(corpora.glob("yelp/references/*.txt"))]
     assert _bleu(_lines(corpora / "yelp/systems/DualRL.txt"), references) == pytest.approx(55.0, abs=0.05)
+
+
+def test_the_independent_yelp_judge_answers_in_the_order_of_the_texts():
+    from experiments.yelp.judge import sentiments
+
+    texts = ["the soup was cold and the waiter was rude.", "lovely bread!", "awful.", "lovely bread!"]
+    assert sentiments(texts) == ["negative", "positive", "negative", "positive"]
