@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 TORCH := torch==2.13.0
+OLDEST := $(VENV)/oldest
+OLDEST_TORCH := torch==2.11.0
 # The folder that holds snli_1.0_{train,dev,test}.jsonl, gzipped or not.
 SNLI ?= data/snli
 # The folder that holds GUM's {train,dev,test}.trees.gz.
@@ -12,7 +14,7 @@ DATA ?= data
 # Nothing is compiled as it is installed, so the first import has to keep what it compiles.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test lint pytest system-chromium test-install lmplz bench reproduce english english-base study
+.PHONY: install demo test lint pytest system-chromium test-install test-oldest lmplz bench reproduce english english-base study
 
 install: $(VENV)/installed
 
@@ -47,6 +49,15 @@ system-chromium:
 
 test-install:
 	PYTHON=$(PYTHON) bash scripts/test_install.sh $(TORCH)
+
+# The lowest version that each bound allows. The test tools have no bounds, so they are added afterwards.
+test-oldest: install
+	$(PYTHON) -m venv --clear $(OLDEST)
+	$(OLDEST)/bin/python -m pip install --quiet --no-compile --no-deps $(OLDEST_TORCH)
+	$(BIN)/uv pip install --quiet --python $(OLDEST)/bin/python --resolution lowest-direct --editable ".[eval,web,media]"
+	$(BIN)/uv pip install --quiet --python $(OLDEST)/bin/python --editable ".[dev]"
+	bash scripts/chromium.sh $(OLDEST)
+	$(OLDEST)/bin/pytest $(ARGS)
 
 lmplz: install
 	bash scripts/build_lmplz.sh $(VENV)

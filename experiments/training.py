@@ -37,9 +37,11 @@ def train_run(
 ) -> tuple[PolarizedVAE, dict[str, Any]]:
     """The best model on dev, and how its training went."""
     folder = RunFolder(path)
-    with folder.claimed(resume=True, overwrite=False), training_arithmetic():
+    with folder.claimed(resume=True, overwrite=False), training_arithmetic(resolve_device()):
         objective = new_objective(dataset, config)
-        Run(objective, dataset, config, folder, ProcessGroup(resolve_device()), resume=True).finish()
+        Run(
+            objective, dataset, config, folder, ProcessGroup(resolve_device(network=objective)), resume=True
+        ).finish()
     objective.network.load_state_dict(load_file(path / WEIGHTS))
     history = [json.loads(line) for line in (path / METRICS).read_text().splitlines()]
     summary = {

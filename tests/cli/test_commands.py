@@ -161,7 +161,7 @@ def test_a_model_that_does_not_copy_gives_candidates_too(pvae, small_grammar):
             "needs a subspace with a memory",
         ),
         ("reconstruct --model . Hello", "is not a model"),
-        ("reconstruct --model m/nothing Hello", "There is no folder"),
+        ("reconstruct --model ./m/nothing Hello", "There is no folder"),
         ("reconstruct --model m Hello --beam 0", "beam"),
         ("encode --model m Hello --subspace tone", "Unknown subspace 'tone'"),
         ("search --model m Hello --data plain.txt --subspace tone", "Unknown subspace 'tone'"),

@@ -93,6 +93,8 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         _run(arguments)
     except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None:
+            error.errno = errno.EPIPE  # Windows reports a closed pipe so
         if error.errno not in (errno.EPIPE, errno.ENOSPC):
             raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python flushes again as it exits

@@ -8,6 +8,7 @@ import numpy as np
 
 from polarized_vae.criteria.base.cosines import CosineCriterion
 from polarized_vae.support.cache import Arrays, cached, fingerprint
+from polarized_vae.support.devices import resolve_device
 from polarized_vae.support.errors import InputError
 from polarized_vae.support.extras import needing
 from polarized_vae.support.progress import progress, without_bars
@@ -44,25 +45,29 @@ class Embedding(CosineCriterion):
 
 
 def load_model(name: str) -> Any:
-    """From a folder or the Hugging Face Hub. Refuses a model that needs a pickle, or code of its own."""
+    """From a folder, or a Hub id with an optional @REVISION. Refuses pickles, and a model's own code."""
     from huggingface_hub import snapshot_download
 
     with needing("eval"):
         library, transformers = import_module("sentence_transformers"), import_module("transformers")
+    device, (repository, _, revision) = str(resolve_device()), name.partition("@")
     try:
         with without_bars(transformers):
             folder = Path(name).expanduser()
             if not folder.is_dir():
-                folder = Path(snapshot_download(name, allow_patterns=_HARMLESS_FILES))
+                folder = Path(
+                    snapshot_download(repository, revision=revision or None, allow_patterns=_HARMLESS_FILES)
+                )
             # The library would fall back on these for a module other than the Transformer.
             for pickle in folder.rglob("pytorch_model.bin"):
                 if not pickle.with_name("model.safetensors").exists():
                     raise ValueError(f"{pickle.relative_to(folder)} is a pickle")
             options = {"trust_remote_code": False, "model_kwargs": {"use_safetensors": True}}
-            return library.SentenceTransformer(str(folder), **options)
+            return library.SentenceTransformer(str(folder), device=device, **options)
     except (OSError, ValueError) as error:
         cause = str(error).partition("\n")[0].rstrip(".")
         raise InputError(
             f"Cannot load the embedding model '{name}': {cause}. Give a folder, or a full Hub id such as "
-            "sentence-transformers/all-MiniLM-L6-v2, with safetensors weights and no code of its own."
+            "sentence-transformers/all-MiniLM-L6-v2, with safetensors weights and no code of its own. "
+            "Run `hf auth login` if it is private."
         ) from None

@@ -17,6 +17,7 @@ from polarized_vae.evaluation.swap_scores import score_swaps
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model.hub import DEFAULT
 from polarized_vae.recipes import assignments
+from polarized_vae.support.devices import default_device
 from polarized_vae.support.errors import InputError
 
 
@@ -52,8 +53,11 @@ def evaluate(
     if report is not None:
         make_report_folder(Path(report))
 
-    scored = score_swaps(job, job.swaps, strength, guards, seed, device) if job.swaps else None
-    results, plots = _score_subspaces(job, job.system, seed, report is not None) if job.system else ({}, {})
+    with default_device(device):
+        scored = score_swaps(job, job.swaps, strength, guards, seed, device) if job.swaps else None
+        results, plots = (
+            _score_subspaces(job, job.system, seed, report is not None) if job.system else ({}, {})
+        )
     if scored:
         left_out = scored.left_out | results.get("left_out", {})
         results = scored.results | results | {"signature": scored.results["signature"], "left_out": left_out}

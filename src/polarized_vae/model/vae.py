@@ -47,9 +47,8 @@ class PolarizedVAE:
     @classmethod
     def from_pretrained(cls, source: str | Path | None = None, *, device: str = "auto") -> Self:
         """`english-base` by default, the small `english`, a folder, or an id on the Hugging Face Hub."""
-        target = resolve_device(device)
         config, codec, network, card = folder.read_model(DEFAULT if source is None else source)
-        return cls(config, codec, network.to(target), card)
+        return cls(config, codec, network.to(resolve_device(device, network)), card)
 
     def save_pretrained(self, path: str | Path, *, overwrite: bool = False) -> None:
         """Writes a model folder. Refuses to replace a model unless `overwrite` is set."""

@@ -3,8 +3,9 @@
 Arrays are [sentences, spans], with spans in the order of `span_bounds`.
 """
 
-import numba
 import numpy as np
+
+from polarized_vae.support.jit import njit
 
 
 def span_bounds(length: int) -> tuple[np.ndarray, np.ndarray]:
@@ -13,12 +14,12 @@ def span_bounds(length: int) -> tuple[np.ndarray, np.ndarray]:
     return starts, ends
 
 
-@numba.njit(cache=True, nogil=True)
+@njit(nogil=True)
 def span_index(start: int, end: int, length: int) -> int:
     return start * (2 * length - start + 1) // 2 + end - start - 1
 
 
-@numba.njit(cache=True, nogil=True)
+@njit(nogil=True)
 def best_brackets(scores: np.ndarray, length: int) -> np.ndarray:
     """CKY: whether each span is in the best set. The whole sentence always is."""
     chosen = np.zeros(scores.shape, np.bool_)
@@ -43,7 +44,7 @@ def best_brackets(scores: np.ndarray, length: int) -> np.ndarray:
     return chosen
 
 
-@numba.njit(cache=True, nogil=True)
+@njit(nogil=True)
 def bracket_marginals(scores: np.ndarray, length: int) -> np.ndarray:
     """Inside-outside: each span's chance of being a bracket, when a set's chance goes as exp(score)."""
     marginals = np.zeros(scores.shape, np.float32)

@@ -8,6 +8,7 @@ import numba
 import numpy as np
 
 from polarized_vae.support.errors import InputError
+from polarized_vae.support.jit import njit
 from polarized_vae.syntax.tree import Tree
 
 # A distance takes the product of the two trees' costs. A chain of 250 words, each nested to the right of the
@@ -75,7 +76,7 @@ def _cost(leftmost: Iterable[int]) -> int:
     return sum(node - leaf + 1 for leaf, node in highest.items())
 
 
-@numba.njit(cache=True)
+@njit()
 def _keyroots(leftmost: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """Whether each node is the highest one above its leftmost leaf."""
     is_keyroot = np.zeros(len(leftmost), np.bool_)
@@ -88,7 +89,7 @@ def _keyroots(leftmost: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     return is_keyroot
 
 
-@numba.njit(cache=True, nogil=True)
+@njit(nogil=True)
 def _distances(
     labels: np.ndarray, leftmost: np.ndarray, is_keyroot: np.ndarray, offsets: np.ndarray, pairs: np.ndarray
 ) -> np.ndarray:
@@ -102,7 +103,7 @@ def _distances(
     return result
 
 
-@numba.njit(cache=True, nogil=True)
+@njit(nogil=True)
 def _zhang_shasha(
     labels_a: np.ndarray,
     leftmost_a: np.ndarray,

@@ -48,7 +48,7 @@ def train_parser(
     for sentence in sentences:
         sentence.phrases.setdefault((0, len(sentence.words)), ())  # the chart always brackets the whole
     dev_trees = [] if dev is None else _usable(dev, "dev")
-    torch.manual_seed(seed)
+    torch.default_generator.manual_seed(seed)
     shuffler = random.Random(seed)
     parser = _untrained(sentences)
     network, loss = parser.network, TreebankLoss(parser, sentences)

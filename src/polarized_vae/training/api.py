@@ -5,6 +5,7 @@ import os
 import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from polarized_vae.proximity import proximity_named
 from polarized_vae.recipes import parse_settings
 from polarized_vae.support.arithmetic import training_arithmetic
 from polarized_vae.support.cache import cache_folder, noting_entries
+from polarized_vae.support.devices import default_device, resolve_device
 from polarized_vae.support.errors import InputError
 from polarized_vae.support.progress import narrated
 from polarized_vae.training.attributes import with_values
@@ -81,7 +83,7 @@ def train(
     with ExitStack() as stack:
         group = join_process_group(device)
         stack.enter_context(narrated(verbose and group.is_leader))
-        stack.enter_context(training_arithmetic())
+        stack.enter_context(training_arithmetic(group.device))
         initial, named = Initial.read(init) if init else None, stack.enter_context(custom_criteria(subspaces))
         plan = Plan(
             recipe, Path(config) if config else None, named, changes, initial.config if initial else None
@@ -94,7 +96,7 @@ def train(
 
         def get_ready() -> tuple[Dataset, Config]:
             stack.enter_context(folder.claimed(resume=resume, overwrite=overwrite))
-            with noting_entries(mined):
+            with noting_entries(mined), default_device(str(group.device)):
                 return _prepared(data, dev, exclude, reading, plan, initial)
 
         def best_model() -> PolarizedVAE:
@@ -105,6 +107,8 @@ def train(
         network = new_network(dataset, resolved)
         if initial:
             initial.copy_into(network)
+        if group.device.type == "mps":  # which does not suit every network
+            group = replace(group, device=resolve_device(device, network))
         run = Run(Objective(network), dataset, resolved, folder, group, resume)
         folder.record_sources(_files(data))
         run.finish()

@@ -37,7 +37,7 @@ _MOST_TIME_SAVING = 0.05  # as a share of the run: a model that is slow to write
 
 
 def new_network(dataset: Dataset, config: Config) -> Network:
-    torch.manual_seed(config.training.seed)
+    torch.default_generator.manual_seed(config.training.seed)  # `torch.manual_seed` would seed every GPU too
     medium = medium_of(config, dataset.codec)
     network = medium.network()
     medium.adapt(network, dataset.train.inputs, dataset.values)
@@ -62,7 +62,7 @@ class Run:
         self._monitor = Monitor(self._model, dataset.dev)
         by_epochs = max(self._config.epochs * self._batches.per_epoch, self._config.min_steps)
         self._steps = self._config.max_steps or by_epochs
-        self._learner = Learner(objective, config.training, distributed=group.size > 1)
+        self._learner = Learner(objective, config.training, group)
         self._seconds = 60 * (self._config.max_minutes or math.inf)
         self._origin, self._state = Origin.of(config, dataset, group.size), RunState()
         if resume:

@@ -11,19 +11,26 @@ from polarized_vae.text.layers.int8_products import int8_products
 from polarized_vae.text.layers.products import bf16_products
 from polarized_vae.training.batches import Batch
 from polarized_vae.training.objective import Objective, kl_share
+from polarized_vae.training.process_group import ProcessGroup
 
 
 class Learner:
     """No step reads a value back from the device, so the host prepares the next batch meanwhile."""
 
-    def __init__(self, objective: Objective, config: TrainingConfig, distributed: bool = False) -> None:
+    def __init__(
+        self, objective: Objective, config: TrainingConfig, group: ProcessGroup | None = None
+    ) -> None:
         self.objective, self.network, self._config = objective, objective.network, config
         self._parameters = [parameter for parameter in objective.parameters() if parameter.requires_grad]
         self._device = self._parameters[0].device
         self.bf16 = has_bf16(self._device) if config.precision == "auto" else config.precision == "bf16"
         self._objective: nn.Module = objective
-        if distributed:
-            self._objective = DistributedDataParallel(self._objective, gradient_as_bucket_view=True)
+        if group and group.size > 1:
+            self._objective = DistributedDataParallel(
+                self._objective,
+                process_group=group.host if self._device.type == "cpu" else None,
+                gradient_as_bucket_view=True,
+            )
         self.optimizer = torch.optim.Adam(self._parameters, config.learning_rate, fused=True)
 
     def backward(self, batch: Batch, step: int) -> Tensor:
@@ -65,6 +72,7 @@ def seed_noise(seed: int, device: torch.device) -> None:
     if device.type == "cpu":
         torch.default_generator.manual_seed(seed)
     elif device.type == "cuda":
-        torch.cuda.manual_seed_all(seed)  # `manual_seed` would seed the current card, which may be another
+        with torch.cuda.device(device):
+            torch.cuda.manual_seed(seed)
     else:
         torch.get_device_module(device).manual_seed(seed)

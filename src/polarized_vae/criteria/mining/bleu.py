@@ -7,6 +7,7 @@ import numpy as np
 
 from polarized_vae.criteria.mining.index_lists import IndexLists
 from polarized_vae.criteria.mining.ngrams import ORDERS
+from polarized_vae.support.jit import njit
 
 _PAIRS_PER_TASK = 8192
 
@@ -35,7 +36,7 @@ class Bleu:
         return _score_all(matches, self._lengths[anchors], self._lengths[candidates])
 
 
-@numba.njit(cache=True, inline="always")
+@njit(inline="always")
 def _one_way(matches: tuple[int, int, int, int], length: int, reference_length: int) -> float:
     product, missed, orders = 1.0, 1.0, min(length, ORDERS)
     for order in range(orders):
@@ -48,14 +49,14 @@ def _one_way(matches: tuple[int, int, int, int], length: int, reference_length: 
     return mean * np.exp(1 - reference_length / length) if length < reference_length else mean
 
 
-@numba.njit(cache=True, inline="always")
+@njit(inline="always")
 def _score(matches: tuple[int, int, int, int], length_a: int, length_b: int) -> float:
     if not matches[0]:
         return 0.0
     return 50 * (_one_way(matches, length_a, length_b) + _one_way(matches, length_b, length_a))
 
 
-@numba.njit(cache=True, nogil=True)
+@njit(nogil=True)
 def _paired(
     offsets: np.ndarray, ngrams: np.ndarray, lengths: np.ndarray, left: np.ndarray, right: np.ndarray
 ) -> np.ndarray:
@@ -73,7 +74,7 @@ def _paired(
     return scores
 
 
-@numba.njit(cache=True)
+@njit()
 def _join(
     rows: np.ndarray, ours: np.ndarray, columns: np.ndarray, theirs: np.ndarray, height: int, width: int
 ) -> np.ndarray:
@@ -92,7 +93,7 @@ def _join(
     return matches
 
 
-@numba.njit(cache=True)
+@njit()
 def _score_all(matches: np.ndarray, row_lengths: np.ndarray, column_lengths: np.ndarray) -> np.ndarray:
     scores = np.empty(matches.shape[:2])
     for i in range(len(row_lengths)):

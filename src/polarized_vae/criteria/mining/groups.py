@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable, Iterable
 
-import numba
 import numpy as np
 
 from polarized_vae.criteria.mining.index_lists import IndexLists
+from polarized_vae.support.jit import njit
 
 _TRIES_PER_POSITIVE = 8  # bounds the work in a group made of one sentence's variants
 
@@ -43,7 +43,7 @@ def positives_from_groups(
     return IndexLists.from_pairs(np.nonzero(chosen >= 0)[0], chosen[chosen >= 0], len(groups))
 
 
-@numba.njit(cache=True)
+@njit()
 def _choose(
     chosen: np.ndarray,
     groups: np.ndarray,

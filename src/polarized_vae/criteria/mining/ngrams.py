@@ -1,9 +1,9 @@
 """Sequences as sets of hashed n-grams."""
 
-import numba
 import numpy as np
 
 from polarized_vae.criteria.mining.index_lists import IndexLists
+from polarized_vae.support.jit import njit
 
 ORDERS = 4  # an n-gram's two lowest bits hold n - 1
 
@@ -18,7 +18,7 @@ def ngrams_of(sequences: IndexLists) -> IndexLists:
     return IndexLists(offsets, _hash(sequences.offsets, sequences.indices, offsets))
 
 
-@numba.njit(cache=True)
+@njit()
 def _hash(starts: np.ndarray, symbols: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     hashes = np.empty(offsets[-1], np.int64)
     for item in range(len(starts) - 1):

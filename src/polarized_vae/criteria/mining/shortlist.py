@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-import numba
 import numpy as np
 
 from polarized_vae.criteria.mining.index_lists import IndexLists
+from polarized_vae.support.jit import njit
 
 PairDistance = Callable[[np.ndarray, np.ndarray], np.ndarray]  # left [N], right [N] -> [N]
 
@@ -57,7 +57,7 @@ def min_hash_order(features: IndexLists, weights: np.ndarray, rng: np.random.Gen
     return shuffled[np.lexsort(winners[shuffled].T[::-1])]
 
 
-@numba.njit(cache=True)
+@njit()
 def _winners(offsets: np.ndarray, features: np.ndarray, times: np.ndarray) -> np.ndarray:
     winners = np.full((len(offsets) - 1, 3), np.inf)
     for item in range(len(winners)):
@@ -74,7 +74,7 @@ def _winners(offsets: np.ndarray, features: np.ndarray, times: np.ndarray) -> np
     return winners
 
 
-@numba.njit(cache=True)
+@njit()
 def _insert(
     neighbours: np.ndarray, distances: np.ndarray, items: np.ndarray, others: np.ndarray, offers: np.ndarray
 ) -> None:

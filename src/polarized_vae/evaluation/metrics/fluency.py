@@ -18,6 +18,7 @@ from polarized_vae.support.progress import progress
 logger = logging.getLogger(__name__)
 
 FLUENCY_MODEL = "distilbert/distilgpt2"
+FLUENCY_REVISION = "2290a62682d06624634c1f46a6ad5be0f47f38aa"
 _TOKENS_PER_BATCH = 512  # each has 200 kB of logits
 
 
@@ -58,6 +59,8 @@ def _batches_of_one_length(tokens: list[list[int]]) -> Iterator[list[int]]:
 def _load(device: str) -> tuple[Any, Any]:
     transformers = import_extra("transformers")
     with loading(FLUENCY_MODEL):
-        tokenizer = transformers.AutoTokenizer.from_pretrained(FLUENCY_MODEL)
-        model = transformers.AutoModelForCausalLM.from_pretrained(FLUENCY_MODEL, use_safetensors=True)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(FLUENCY_MODEL, revision=FLUENCY_REVISION)
+        model = transformers.AutoModelForCausalLM.from_pretrained(
+            FLUENCY_MODEL, revision=FLUENCY_REVISION, use_safetensors=True
+        )
     return tokenizer, model.to(resolve_device(device))

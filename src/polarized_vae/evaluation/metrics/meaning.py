@@ -14,6 +14,7 @@ from polarized_vae.support.devices import resolve_device
 logger = logging.getLogger(__name__)
 
 MEANING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+MEANING_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
 
 def embeddings(sentences: Sequence[str], device: str = "auto") -> np.ndarray:
@@ -34,5 +35,8 @@ def _load(device: str) -> Any:
     library = import_extra("sentence_transformers")
     with loading(MEANING_MODEL):
         return library.SentenceTransformer(
-            MEANING_MODEL, device=str(resolve_device(device)), model_kwargs={"use_safetensors": True}
+            MEANING_MODEL,
+            revision=MEANING_REVISION,
+            device=str(resolve_device(device)),
+            model_kwargs={"use_safetensors": True},
         )

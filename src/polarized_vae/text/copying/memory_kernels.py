@@ -1,7 +1,8 @@
 """The per-sentence loops behind `Memory`, compiled. Arrays are padded, with a row for each sentence."""
 
 import numpy as np
-from numba import njit
+
+from polarized_vae.support.jit import njit
 
 NONE = -1
 _REACH = 4  # steps up or down the dependency tree that links tell apart
@@ -9,7 +10,7 @@ NEXT_IN_COMPOUND = 1  # 0 is no link
 LINKS = 2 + _REACH**2
 
 
-@njit(cache=True)
+@njit()
 def links_between(heads: np.ndarray, joined: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """[rows, 1 + words, words]: the path from word i (at 1 + i) to word j. From no word there is no link."""
     rows, width = heads.shape
@@ -32,7 +33,7 @@ def links_between(heads: np.ndarray, joined: np.ndarray, lengths: np.ndarray) ->
     return links
 
 
-@njit(cache=True)
+@njit()
 def graft(
     places: np.ndarray,
     heads: np.ndarray,
@@ -63,7 +64,7 @@ def graft(
         lengths[row] = end
 
 
-@njit(cache=True)
+@njit()
 def pair_up(scores: np.ndarray, once: bool) -> np.ndarray:
     """For each word [rows, words], its best-scoring slot, or NONE where no score is positive.
 

@@ -1,17 +1,38 @@
 """The element-wise half of an LSTM step, fused into one pass over memory. Gates are in torch's order."""
 
+import os
+from collections.abc import Callable
+from threading import Lock
+
+import numba
 import numpy as np
-from numba import njit, prange
+from numba import prange
+
+from polarized_vae.support.jit import njit
 
 # Only fused multiply-adds are allowed. With reordering, freshly compiled kernels round differently from
 # cached ones, so a seed would not repeat; and with NaN assumed away, a diverged run would not be seen.
 _FAST = {"contract"}
-_kernel = njit(parallel=True, fastmath=_FAST, error_model="numpy", cache=True)
-_inline = njit(inline="always", fastmath=_FAST, error_model="numpy")
+_inline = numba.njit(inline="always", fastmath=_FAST, error_model="numpy")
 
 f32 = np.float32
 _ONE, _HALF = f32(1), f32(0.5)
 _SATURATED = f32(7.62)  # where the approximant below reaches 1
+
+# Numba's workqueue, the usual threading layer on macOS, aborts the process if two threads enter it.
+_TURN = Lock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_TURN.acquire, after_in_parent=_TURN.release, after_in_child=_TURN.release)
+
+
+def _kernel(function: Callable[..., None]) -> Callable[..., None]:
+    compiled = njit(parallel=True, fastmath=_FAST, error_model="numpy")(function)
+
+    def in_turn(*arguments: object) -> None:
+        with _TURN:
+            compiled(*arguments)
+
+    return in_turn
 
 
 @_inline

@@ -25,7 +25,7 @@ def final_states(
     """The last state of both directions, for each sentence: [sentences, 2 hidden]."""
     words = embedding(batch.words)
     if not uses_kernels(words):
-        states = lstm(PackedSequence(words[batch.tokens], torch.tensor(batch.sizes)))[0].data
+        states = _fused(lstm, words[batch.tokens], batch.sizes)
         forward, backward = states.chunk(2, dim=1)
         return torch.cat([forward[ends], backward[mirrored[ends]]], dim=1)
     w_input, w_hidden, b_input, b_hidden = (torch.stack(pair) for pair in zip(*_weights(lstm), strict=True))
@@ -54,8 +54,7 @@ def states_over(
     """As `all_states`, over the vectors `words[tokens]`, or over `words` as they stand."""
     if not uses_kernels(words):
         inputs = torch.cat([words if tokens is None else words[tokens], context[rows]], dim=1)
-        state = initial[None].to(inputs.dtype)
-        return lstm(PackedSequence(inputs, torch.tensor(sizes)), (state, torch.zeros_like(state)))[0].data
+        return _fused(lstm, inputs, sizes, initial[None].float())
     w_input, w_hidden, b_input, b_hidden = _weights(lstm)[0]
     w_word, w_context = w_input.split([words.shape[1], context.shape[1]], dim=1)
     inputs = linear(words, w_word)
@@ -63,6 +62,13 @@ def states_over(
     inputs += linear(context, w_context, b_input + b_hidden).index_select(0, rows)
     in_order = torch.arange(len(inputs))[None]
     return _Recurrence.apply(inputs[None], w_hidden[None], initial[None], in_order, sizes).squeeze(0)
+
+
+def _fused(lstm: nn.LSTM, inputs: Tensor, sizes: list[int], initial: Tensor | None = None) -> Tensor:
+    """In float32. Autocast would run cuDNN's LSTM in float16, whose gradients underflow unless scaled."""
+    state = None if initial is None else (initial, torch.zeros_like(initial))
+    with torch.autocast(inputs.device.type, enabled=False):
+        return lstm(PackedSequence(inputs.float(), torch.tensor(sizes)), state)[0].data
 
 
 def _weights(lstm: nn.LSTM) -> list[list[Tensor]]:
