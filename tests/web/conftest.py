@@ -31,9 +31,10 @@ class Served(NamedTuple):
 
 @pytest.fixture(scope="session")
 def explore(serve):
-    def start(model, data, most=10_000):
+    def start(model, data, most=10_000, token=None):
         corpus = corpus_from(data)
-        address = serve(explorer_app(Explorer(model, "test", Gallery(model, corpus, "the test", most))))
+        explorer = Explorer(model, "test", Gallery(model, corpus, "the test", most))
+        address = serve(explorer_app(explorer, token=token))
         return Served(
             model, corpus.examples, address, httpx.Client(base_url=address, timeout=120, trust_env=False)
         )

@@ -174,3 +174,17 @@ def test_the_api_page_needs_no_network_and_its_requests_work(page, reviews):
         entry.get_by_role("button", name="Send").click()
         expect(entry.get_by_role("status")).to_contain_text('200 {"output')
     assert all(url.startswith(reviews.address) for url in requested)
+
+
+def test_a_public_servers_pages_work_with_its_link_alone(page, reviews, explore):
+    address = explore(reviews.model, reviews.examples[:4], token="secret").address
+    page.goto(address)
+    expect(page.get_by_role("alert")).to_contain_text("Open the whole link")
+    page.goto(f"{address}/?token=secret")
+    page.get_by_role("link", name="Map").click()
+    expect(region(page, "Chosen example")).to_contain_text(reviews.examples[0])
+    page.get_by_role("link", name="API").click()
+    entry = page.locator("details", has_text="GET /api/model")
+    entry.locator("summary").click()
+    entry.get_by_role("button", name="Send").click()
+    expect(entry.get_by_role("status")).to_contain_text('200 {"name')

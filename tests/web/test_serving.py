@@ -1,6 +1,8 @@
+import json
 import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from threading import Event
 
 import httpx
@@ -8,6 +10,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from benchmarks.serving import crowd
+from polarized_vae import PolarizedVAE, train
 from polarized_vae.cli import main
 from polarized_vae.web import hosting
 
@@ -77,3 +80,66 @@ def test_data_of_another_medium_is_refused(pvae_serve, reviews_run, tmp_path, ca
     (tmp_path / "files.csv").write_text("path\na.png\n")
     assert pvae_serve("--model", reviews_run / "model", "--data", tmp_path / "files.csv") is None
     assert "holds images, and the model is of text" in capsys.readouterr().err
+
+
+@pytest.fixture(scope="module")
+def tickets(tmp_path_factory):
+    """A run on a Latin-1 file, whose examples are not in the column `text`."""
+    folder = tmp_path_factory.mktemp("tickets")
+    rows = [
+        f"the café has {n} seats,note number {n},k{n % 2},user{n}@example.org,t{n % 3}" for n in range(30)
+    ]
+    (folder / "all.csv").write_text(
+        "\n".join(["body,text,Ticket Kind,email,team", *rows]), encoding="latin-1"
+    )
+    train(
+        folder / "all.csv",
+        subspaces={"kind": "label:Ticket Kind"},
+        recipe="paper",
+        text_column="body",
+        encoding="latin-1",
+        max_steps=1,
+        out=folder / "model",
+        device="cpu",
+        verbose=False,
+    )
+    return folder
+
+
+def test_only_the_criterias_columns_are_served_unless_others_are_named(pvae_serve, tickets, capsys):
+    client = pvae_serve("--model", tickets / "model")
+    assert client.get("/api/data/0").json()["columns"] == {"ticket_kind": "k0"}
+    assert "example.org" not in client.get("/api/data").text
+    client = pvae_serve("--model", tickets / "model", "--column", "Team")
+    assert client.get("/api/data/0").json()["columns"] == {"ticket_kind": "k0", "team": "t0"}
+    assert pvae_serve("--model", tickets / "model", "--column", "teem") is None
+    assert "Did you mean 'team'?" in capsys.readouterr().err
+
+
+def test_a_training_file_is_read_as_training_read_it(pvae_serve, tickets):
+    def first(*flags):
+        return pvae_serve("--model", tickets / "model", *flags).get("/api/data/0").json()["text"]
+
+    assert first() == first("--data", tickets / "all.csv") == "the café has 0 seats"
+    assert first("--text-column", "text") == "note number 0"
+
+
+@pytest.mark.parametrize("name", ["{folder}/own.txt", "own.txt", "{folder}/own.txt@" + "0" * 24])
+def test_a_received_folder_cannot_choose_the_file_to_serve(pvae_serve, tickets, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "own.txt").write_text("A line of my own.\n")
+    received = shutil.copytree(tickets / "model", tmp_path / "received")
+    (received / "run.json").write_text(json.dumps({"data": [name.format(folder=tmp_path)]}))
+    monkeypatch.setattr(PolarizedVAE, "sample", lambda *_, **__: ["the seats"])
+    assert pvae_serve("--model", received).get("/api/data").json()["texts"] == ["the seats"]
+
+
+def test_a_public_server_needs_its_data_named_and_every_route_needs_the_token(pvae_serve, tickets, capsys):
+    assert pvae_serve("--model", tickets / "model", "--public") is None
+    assert "--data" in capsys.readouterr().err
+    client = pvae_serve("--model", tickets / "model", "--public", "--data", tickets / "all.csv")
+    (token,) = re.findall(r"/\?token=(\S{20,}) ", capsys.readouterr().out)
+    for path, methods in client.get("/openapi.json").json()["paths"].items():
+        for method, headers in product(methods, ({}, {"Authorization": "Bearer wrong"})):
+            assert client.request(method, path.format(position=0), headers=headers).status_code == 401
+    assert client.get("/api/data", headers={"Authorization": f"Bearer {token}"}).json()["total"] == 30

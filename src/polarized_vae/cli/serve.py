@@ -1,12 +1,16 @@
 """`pvae serve`, and the flags that every server takes."""
 
+import os
+import secrets
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import quote
 
 import typer
 
 import polarized_vae
 from polarized_vae.cli import options
+from polarized_vae.support.errors import InputError
 from polarized_vae.support.extras import needing
 
 Port = Annotated[int, typer.Option(help="The port to listen on; 0 is any free one.")]
@@ -26,6 +30,10 @@ def serve(
             metavar="FILE", help="Examples to map and search. Repeatable. Default: the training data."
         ),
     ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A column to serve besides those of the criteria. Repeatable."),
+    ] = None,
     port: Port = 8000,
     host: Host = "127.0.0.1",
     public: Public = False,
@@ -35,19 +43,26 @@ def serve(
     ] = 10_000,
     device: options.Device = "auto",
     text_column: options.TextColumn = None,
-    encoding: options.Encoding = options.UTF8,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Of the data. Default: as in training, or UTF-8.")
+    ] = None,
     header: options.Header = None,
 ) -> None:
     """Explore a model in the browser, and serve its JSON API."""
     with needing("web"):
         from polarized_vae.web import app, explorer, gallery, hosting, stock
 
+    if public and not data:
+        raise InputError("--public shows the examples to other people. Name the file to show with --data.")
+    token = (os.environ.get("PVAE_TOKEN") or secrets.token_urlsafe(16)) if public else None
     with hosting.listen(host, port, public=public) as listener:
         vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
         source = model or "english-base"
-        corpus, origin = stock.examples_for(vae, source, data or [], text_column, encoding, header)
+        reading = {"text_column": text_column, "encoding": encoding, "header": header}
+        corpus, origin = stock.examples_for(vae, source, data or [], reading, column or ())
         served = explorer.Explorer(
             vae, Path(source).resolve().name, gallery.Gallery(vae, corpus, origin, max_examples)
         )
-        print(f"The explorer is at {hosting.address(listener)} (Ctrl-C stops it).", flush=True)
-        hosting.run(app.explorer_app(served, allow_host or ()), listener)
+        link = hosting.address(listener) + (f"/?token={quote(token, safe='')}" if token else "")
+        print(f"The explorer is at {link} (Ctrl-C stops it).", flush=True)
+        hosting.run(app.explorer_app(served, allow_host or (), token), listener)

@@ -93,6 +93,7 @@ def train(
             Path(kept or stack.enter_context(tempfile.TemporaryDirectory())), temporary=not kept
         )
         mined: list[str] = []
+        folder.reading = reading
 
         def get_ready() -> tuple[Dataset, Config]:
             stack.enter_context(folder.claimed(resume=resume, overwrite=overwrite))

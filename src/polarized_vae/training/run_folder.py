@@ -13,6 +13,7 @@ from polarized_vae.model import PolarizedVAE
 from polarized_vae.model import folder as model_folder
 from polarized_vae.support.atomic import remove_unfinished, staged_in, sync
 from polarized_vae.support.errors import InputError
+from polarized_vae.support.local_paths import from_alias, to_alias
 
 CHECKPOINT, METRICS, SOURCES = "checkpoint.safetensors", "metrics.jsonl", "run.json"
 
@@ -24,6 +25,7 @@ class RunFolder:
         self.path, self.checkpoint, self.temporary = path, path / CHECKPOINT, temporary
         self._holds_older_run = False
         self._sources: Sequence[Path] | None = None
+        self.reading: dict[str, Any] = {}  # the options that the sources were read with
 
     @property
     def has_model(self) -> bool:
@@ -74,7 +76,8 @@ class RunFolder:
     def record_sources(self, files: Sequence[Path]) -> None:
         self._sources = files
         if not self._holds_older_run:
-            self._replace(SOURCES, json.dumps({"data": [str(file.resolve()) for file in files]}, indent=2))
+            aliases = [str(to_alias(file.resolve())) for file in files]
+            self._replace(SOURCES, json.dumps({"data": aliases, "reading": self.reading}, indent=2))
 
     def _refuse_to_replace(self, resume: bool) -> None:
         hint = "pass --overwrite to replace it"
@@ -115,8 +118,9 @@ class RunFolder:
 
 
 def training_files(folder: str | Path) -> list[Path]:
-    """The data files that a run was trained on. Empty for a folder that does not say."""
+    """The data files that a run was trained on. Empty for a folder that does not say, or another user's."""
     try:
-        return [Path(file) for file in json.loads((Path(folder) / SOURCES).read_bytes())["data"]]
-    except (OSError, ValueError, KeyError):
+        files = [from_alias(Path(name)) for name in json.loads((Path(folder) / SOURCES).read_bytes())["data"]]
+    except (OSError, ValueError, KeyError, TypeError):
         return []
+    return files if all(file.is_absolute() for file in files) else []

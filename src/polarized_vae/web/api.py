@@ -1,6 +1,7 @@
 """The JSON API. Each route checks its request, calls the model, and shapes the answer."""
 
 import asyncio
+import secrets
 from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
@@ -9,6 +10,17 @@ from fastapi import APIRouter, Depends, HTTPException, Request
 from polarized_vae.web import answers, limits, questions
 from polarized_vae.web.explorer import Explorer
 from polarized_vae.web.maps import Layout
+
+
+async def _admitted(request: Request) -> None:
+    token, given = request.app.state.token, request.headers.get("authorization", "").removeprefix("Bearer ")
+    if token and not secrets.compare_digest(given.encode(), token.encode()):
+        raise HTTPException(
+            401,
+            "This server needs its token. Open the whole link that pvae serve printed, "
+            "or send the header Authorization: Bearer TOKEN.",
+            {"WWW-Authenticate": "Bearer"},
+        )
 
 
 async def _explorer(request: Request) -> Explorer:
@@ -27,7 +39,11 @@ async def _explorer_alone(request: Request) -> AsyncIterator[Explorer]:
 Shared = Annotated[Explorer, Depends(_explorer)]
 Alone = Annotated[Explorer, Depends(_explorer_alone, scope="function")]
 
-router = APIRouter(prefix="/api", responses={"4XX": {"model": answers.Refusal, "description": "Refused"}})
+router = APIRouter(
+    prefix="/api",
+    dependencies=[Depends(_admitted)],
+    responses={"4XX": {"model": answers.Refusal, "description": "Refused"}},
+)
 
 
 @router.post("/transfer", response_model_exclude_none=True)

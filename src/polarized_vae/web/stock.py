@@ -1,15 +1,21 @@
-"""Which examples to show: the user's, or else something that suits the model."""
+"""Which examples to show, and which of their columns: the user's, or else something that suits the model."""
 
+import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from polarized_vae.config import Decoding
+from polarized_vae.criteria.base.columns import example_column
 from polarized_vae.data import Corpus, corpus_from
+from polarized_vae.data.table import column_key
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model.hub import BUNDLED
 from polarized_vae.support.errors import InputError
-from polarized_vae.training.run_folder import training_files
+from polarized_vae.support.local_paths import from_alias
+from polarized_vae.training.run_folder import SOURCES
 
 logger = logging.getLogger(__name__)
 
@@ -21,14 +27,20 @@ def examples_for(
     model: PolarizedVAE,
     source: str,
     files: Sequence[Path],
-    text_column: str | None,
-    encoding: str,
-    header: bool | None = None,
+    reading: Mapping[str, Any],
+    columns: Sequence[str] = (),
 ) -> tuple[Corpus, str]:
-    """The examples, and where they come from."""
+    """The examples, and where they come from. They keep the criteria's columns and `columns`, and no others.
+
+    `reading` holds options of `corpus_from`. For a training file, one that is None is as it was in training.
+    """
+    bundled = source in BUNDLED and not Path(source).is_dir()
+    trained_on, as_trained = ([], {}) if bundled else _own_training_data(Path(source).expanduser())
 
     def read(paths: Sequence[Path]) -> tuple[Corpus, str]:
-        corpus = corpus_from(list(paths), text_column=text_column, encoding=encoding, header=header)
+        usual = as_trained if {path.resolve() for path in paths} <= set(trained_on) else {}
+        options = {key: usual.get(key) if given is None else given for key, given in reading.items()}
+        corpus = corpus_from(list(paths), **{key: own for key, own in options.items() if own is not None})
         origin = ", ".join(path.name for path in paths)
         if corpus.medium != model.medium:
             raise InputError(
@@ -37,16 +49,46 @@ def examples_for(
         return corpus, origin
 
     if files:
-        return read(files)
-    if source in BUNDLED and not Path(source).is_dir():
-        return corpus_from(SENTENCES), "the built-in sentences"
-    if trained_on := training_files(Path(source).expanduser()):
+        corpus, origin = read(files)
+    elif bundled:
+        corpus, origin = corpus_from(SENTENCES), "the built-in sentences"
+        columns = [*columns, *corpus.columns]
+    else:
         try:
+            if not trained_on:
+                raise InputError("The model was not trained here on files, so give its data with --data.")
             logger.info("Reading the training data: %s.", ", ".join(map(str, trained_on)))
-            return read(trained_on)
+            corpus, origin = read(trained_on)
         except InputError as error:
             logger.warning("%s The model's own samples are shown instead.", error)
-    return _samples(model), "the model's own samples"
+            corpus, origin = _samples(model), "the model's own samples"
+    return _with_columns(corpus, model, columns), origin
+
+
+def _own_training_data(folder: Path) -> tuple[list[Path], dict[str, Any]]:
+    """The files, and how they were read.
+
+    A folder that was received may name any path, so only an alias that this user's training made is followed.
+    """
+    try:
+        record = json.loads((folder / SOURCES).read_bytes())
+        names, reading = list(map(Path, record["data"])), dict(record.get("reading", {}))
+    except (OSError, ValueError, KeyError, TypeError):
+        return [], {}
+    files = [from_alias(name) for name in names if not name.anchor]
+    return (files, reading) if len(files) == len(names) and all(map(Path.is_absolute, files)) else ([], {})
+
+
+def _with_columns(corpus: Corpus, model: PolarizedVAE, asked: Sequence[str]) -> Corpus:
+    for name in asked:
+        example_column(name, corpus)  # refuses one that is missing
+    criteria = (own.criterion.partition(":") for own in model.config.subspaces.values())
+    read = [argument for kind, _, argument in criteria if kind.strip() in ("label", "value")]
+    wanted = set(map(column_key, [*read, *asked]))
+    shown = {name: cells for name, cells in corpus.columns.items() if column_key(name) in wanted}
+    if len(shown) < len(corpus.columns):
+        logger.info("Columns served: %s. --column NAME adds another.", ", ".join(shown) or "none")
+    return replace(corpus, columns=shown)
 
 
 def _samples(model: PolarizedVAE) -> Corpus:

@@ -2,6 +2,7 @@
 
 import { button, html, put } from "./dom.js";
 import { model } from "./served.js";
+import { headers } from "./server.js";
 
 const specification = await (await fetch("/openapi.json")).json();
 const { text, other, subspace } = model.opening;
@@ -36,10 +37,10 @@ function trial(path, request) {
   const answer = html("pre", { role: "status" });
 
   async function send() {
-    const posted = { method: "POST", headers: { "Content-Type": "application/json" }, body: input.value };
+    const posted = { method: "POST", headers, body: input.value };
     put(answer, "Working…");
     try {
-      const response = await (request ? fetch(path, posted) : fetch(input.value)), body = await response.text();
+      const response = await (request ? fetch(path, posted) : fetch(input.value, { headers })), body = await response.text();
       put(answer, `${response.status}\n${body.slice(0, LONGEST_SHOWN)}`, body.length > LONGEST_SHOWN && "…");
     } catch (error) {
       put(answer, error.message);
