@@ -98,6 +98,7 @@ def test_a_sample_keeps_its_positions_in_the_data(explore, reviews):
         ("transfer", {"texts": ["a"] * 30, "take": {"mood": ["b " * 50]}, "count": 2}, "3,000 words"),
         ("transfer", {"texts": ["a" * 2**20]}, "1,048,576 bytes"),
         ("paraphrase", {"texts": ["a"]}, "no bank"),
+        ("transfer", {"texts": ["a"], "keep": ["a"]}, "no option keep"),
         ("parse", {"texts": ["a"]}, "no parser"),
         ("search", {"texts": ["a"], "subspace": "\udfff"}, "subspace"),
         ("interpolate", {"start": "a", "end": "b", "steps": limits.MAX_STEPS + 1}, "steps"),

@@ -143,3 +143,12 @@ def test_a_public_server_needs_its_data_named_and_every_route_needs_the_token(pv
         for method, headers in product(methods, ({}, {"Authorization": "Bearer wrong"})):
             assert client.request(method, path.format(position=0), headers=headers).status_code == 401
     assert client.get("/api/data", headers={"Authorization": f"Bearer {token}"}).json()["total"] == 30
+
+
+@pytest.mark.parametrize("arrays", ["images"], indirect=True)
+def test_a_missing_file_is_left_out_and_the_others_keep_their_positions(arrays, explore, caplog):
+    paths = [*arrays.examples[:2], f"{arrays.examples[0]}.gone.png", *arrays.examples[2:4]]
+    served = explore(arrays.model, {"path": paths})
+    assert "1 of the examples cannot be read" in caplog.text
+    assert served.client.get("/api/data").json()["positions"] == [0, 1, 3, 4]
+    assert "gone.png, at position 2, cannot be read" in served.client.get("/api/data/2/content").text

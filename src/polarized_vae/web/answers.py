@@ -35,6 +35,10 @@ class Model(BaseModel):
     name: str
     medium: str
     subspaces: list[Subspace]
+    source: str  # the subspace that gives an output its content
+    paraphrases: bool
+    forms: list[str]
+    instance: str  # new at each start of the server
     parses: bool
     opening: Opening
     limits: dict[str, int | float]
@@ -51,8 +55,16 @@ class Candidate(BaseModel):
     marks: Marks
 
 
+class Description(BaseModel):
+    """An output's predicted values, by subspace, and for text, what became of the words."""
+
+    values: dict[str, str | float | None]
+    marks: Marks | None = None
+
+
 class Outputs(BaseModel):
     outputs: list[Output]
+    descriptions: list[Description] | None = None
 
 
 class Ranked(Outputs):
@@ -72,6 +84,7 @@ class Ranked(Outputs):
 
 class Single(BaseModel):
     output: Output
+    description: Description | None = None
 
 
 class Codes(BaseModel):

@@ -23,6 +23,13 @@ async def _admitted(request: Request) -> None:
         )
 
 
+async def _same_instance(request: Request) -> None:
+    """A page that was loaded before a restart holds positions and labels of other data."""
+    own = request.app.state.explorer.description.instance
+    if request.headers.get("explorer-instance", own) != own:
+        raise HTTPException(409, "The server has been restarted. Load the page again.")
+
+
 async def _explorer(request: Request) -> Explorer:
     return request.app.state.explorer
 
@@ -41,7 +48,7 @@ Alone = Annotated[Explorer, Depends(_explorer_alone, scope="function")]
 
 router = APIRouter(
     prefix="/api",
-    dependencies=[Depends(_admitted)],
+    dependencies=[Depends(_admitted), Depends(_same_instance)],
     responses={"4XX": {"model": answers.Refusal, "description": "Refused"}},
 )
 
@@ -56,24 +63,31 @@ def transfer(asked: questions.Transfer, explorer: Alone) -> answers.Ranked:
     to = {name: given[0] if len(given) == 1 else given for name, given in asked.to.items()}
     if model.medium == "text":
         limits.check_writing(texts, list(take.values()), asked.count or 1)
-    if asked.count is None:
-        outputs = model.transfer(texts, to=to, strength=asked.strength, **take)
-        return answers.Ranked(outputs=[explorer.present(output) for output in outputs])
-    explorer.require_text("Ranking candidates")
-    found = model.candidates(texts, count=asked.count, to=to, strength=asked.strength, **take)
+    options = explorer.checks(asked) | take
     sources = take.get(explorer.source, texts)
-    return answers.Ranked.of(sources * len(texts) if len(sources) == 1 else sources, found)
+    sources = sources * len(texts) if len(sources) == 1 else sources
+    if asked.count is None:
+        outputs = model.transfer(texts, to=to, strength=asked.strength, **options)
+        answer = answers.Ranked(outputs=[explorer.present(output) for output in outputs])
+    else:
+        explorer.require_text("Ranking candidates")
+        found = model.candidates(texts, count=asked.count, to=to, strength=asked.strength, **options)
+        answer = answers.Ranked.of(sources, found)
+        outputs = list(answer.outputs)
+    answer.descriptions = explorer.describe(sources, outputs) if asked.describe else None
+    return answer
 
 
-@router.post("/paraphrase")
+@router.post("/paraphrase", response_model_exclude={"descriptions"})
 def paraphrase(asked: questions.Paraphrase, explorer: Alone) -> answers.Ranked:
     """Other ways to say each text, best first."""
     explorer.require_text("Paraphrasing")
     texts = explorer.resolve(asked.texts)
     limits.check_writing(texts, [], asked.count)
-    return answers.Ranked.of(
-        texts, explorer.model.paraphrase(texts, count=asked.count, template=asked.template)
+    found = explorer.model.paraphrase(
+        texts, count=asked.count, form=asked.form, template=asked.template, **explorer.checks(asked)
     )
+    return answers.Ranked.of(texts, found)
 
 
 @router.post("/encode")
@@ -95,23 +109,31 @@ def predict(asked: questions.Examples, explorer: Alone) -> answers.Predicted:
 def search(asked: questions.Search, explorer: Alone) -> answers.Neighbours:
     """Each text's nearest examples of the data in one subspace, nearest first."""
     explorer.check_subspaces([asked.subspace])
-    found = explorer.gallery.nearest(explorer.resolve(asked.texts), asked.subspace, asked.count)
+    found = explorer.gallery.nearest(explorer.resolve(asked.texts), asked.subspace, asked.count, asked.mapped)
     return answers.Neighbours(neighbours=found)
 
 
-@router.post("/interpolate")
+@router.post("/interpolate", response_model_exclude_none=True)
 def interpolate(asked: questions.Interpolate, explorer: Alone) -> answers.Outputs:
     """Even steps from one example to another, in all subspaces or in one."""
     start, end = explorer.resolve([asked.start, asked.end])
     outputs = explorer.model.interpolate(start, end, steps=asked.steps, subspace=asked.subspace)
-    return answers.Outputs(outputs=[explorer.present(output) for output in outputs])
+    moved = asked.subspace in (None, explorer.source)
+    nearer = [end if moved and 2 * step >= asked.steps else start for step in range(asked.steps)]
+    return answers.Outputs(
+        outputs=[explorer.present(output) for output in outputs],
+        descriptions=explorer.describe(nearer, outputs) if asked.describe else None,
+    )
 
 
-@router.post("/blend")
+@router.post("/blend", response_model_exclude_none=True)
 def blend(asked: questions.Blend, explorer: Alone) -> answers.Single:
     """One output between two examples, with its own share of the way in each subspace."""
     start, end = explorer.resolve([asked.start, asked.end])
-    return answers.Single(output=explorer.present(explorer.model.blend(start, end, asked.shares)))
+    output = explorer.model.blend(start, end, asked.shares)
+    nearer = end if asked.shares.get(explorer.source, 0) > 0.5 else start
+    description = explorer.describe([nearer], [output])[0] if asked.describe else None
+    return answers.Single(output=explorer.present(output), description=description)
 
 
 @router.post("/parse")
@@ -138,7 +160,7 @@ def example(position: int, explorer: Shared) -> answers.Example:
     return explorer.gallery.entry(position)
 
 
-@router.get("/data/{position}/content")
+@router.get("/data/{position}/content", response_model_exclude_none=True)
 def content(position: int, explorer: Alone) -> answers.Single:
     """That example as the model reads it, in the form of an output."""
     return answers.Single(output=explorer.content(position))

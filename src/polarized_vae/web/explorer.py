@@ -1,5 +1,6 @@
 """A model and its examples, in the terms that the API speaks."""
 
+import secrets
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -8,8 +9,10 @@ from polarized_vae.model import PolarizedVAE
 from polarized_vae.support.errors import ExampleError, InputError, require_unicode, unknown_choice
 from polarized_vae.syntax.parser import Parser
 from polarized_vae.text.language import is_english
-from polarized_vae.web import answers, limits
+from polarized_vae.text.pretrained.forms import NAMED_FORMS
+from polarized_vae.web import answers, limits, questions
 from polarized_vae.web.gallery import Gallery
+from polarized_vae.web.marks import mark_changes
 from polarized_vae.web.opening import opening
 
 _FILE_TYPES = {"images": "image/png", "audio": "audio/wav"}
@@ -27,6 +30,10 @@ class Explorer:
                 answers.Subspace(name=key, **subspace.model_dump())
                 for key, subspace in model.config.subspaces.items()
             ],
+            source=self.source,
+            paraphrases=bool(model.config.pretrained or model.config.bank_subspace),
+            forms=list(NAMED_FORMS) if model.config.pretrained else [],
+            instance=secrets.token_hex(8),
             parses=self._parser is not None,
             opening=opening(model, gallery, self.source),
             limits=limits.STATED,
@@ -40,6 +47,13 @@ class Explorer:
     def require_text(self, purpose: str) -> None:
         if self.model.medium != "text":
             raise InputError(f"{purpose} needs a model of text, and this one is of {self.model.medium}.")
+
+    def checks(self, asked: questions.Checked) -> dict[str, Any]:
+        """Those that were given, as arguments for the model."""
+        given = asked.model_dump(include={"keep", "min_confidence"}, exclude_none=True)
+        if given and not self.model.config.pretrained:
+            raise InputError(f"This model has no option {min(given)}. Drop it, or serve english-base.")
+        return given
 
     def resolve(self, examples: Sequence[str | int]) -> list[Any]:
         """What the model reads. No string reaches a model of arrays, which would open it as a path."""
@@ -57,6 +71,16 @@ class Explorer:
         if file_type := _FILE_TYPES.get(self.model.medium):
             return f"data:{file_type};base64,{b64encode(self.model.to_bytes(output)).decode()}"
         return output if isinstance(output, str) else output.tolist()
+
+    def describe(self, sources: Sequence[Any], outputs: Sequence[Any]) -> list[answers.Description]:
+        predicted = self.model.predict(outputs) if self.model.values else {}
+        return [
+            answers.Description(
+                values={name: own[row] for name, own in predicted.items()},
+                marks=mark_changes(source, output) if self.model.medium == "text" else None,
+            )
+            for row, (source, output) in enumerate(zip(sources, outputs, strict=True))
+        ]
 
     def content(self, position: int) -> answers.Output:
         example = self.gallery.example(position)

@@ -26,6 +26,15 @@ def mark(source: str, output: str, dropped: list[str], added: list[str]) -> Mark
     )
 
 
+def mark_changes(source: str, output: str) -> Marks:
+    """For an output that is no candidate: every word that only one of the two has is dropped or added."""
+    before, after = (
+        Counter(word.casefold() for word in split_words(text) if any(map(str.isalnum, word)))
+        for text in (source, output)
+    )
+    return mark(source, output, list((before - after).elements()), list((after - before).elements()))
+
+
 def _pieces(text: str, other: str, changed: list[str], change: Mark) -> list[Piece]:
     pieces: list[Piece] = []
     done = 0

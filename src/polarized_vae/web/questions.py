@@ -24,6 +24,7 @@ Batch = Field(max_length=limits.MAX_BATCH)
 Exemplars = Annotated[list[Example], Batch, BeforeValidator(_listed)]
 Values = Annotated[list[str | float | None], Batch, BeforeValidator(_listed)]
 Count = Annotated[int, Field(ge=1, le=limits.MAX_CANDIDATES)]
+Describe = Annotated[bool, Field(description="Also give each output's predicted values and marked words.")]
 
 
 class Question(BaseModel):
@@ -38,7 +39,16 @@ class Examples(Question):
     )
 
 
-class Transfer(Examples):
+class Checked(Examples):
+    keep: list[Annotated[str, Field(max_length=limits.MAX_CHARACTERS)]] | None = Field(
+        None, max_length=limits.MAX_BATCH, description="Phrases that every rewrite has to keep."
+    )
+    min_confidence: float | None = Field(
+        None, ge=0, le=1, description="Withhold rewrites under this. Default: the model's own."
+    )
+
+
+class Transfer(Checked):
     take: dict[str, Exemplars] = Field(
         {}, description="By subspace: an exemplar for each text, or one for all."
     )
@@ -47,9 +57,11 @@ class Transfer(Examples):
         1.0, ge=0, le=limits.MAX_STRENGTH, description="The share of the way that codes move."
     )
     count: Count | None = Field(None, description="Also give this many candidates for each text.")
+    describe: Describe = False
 
 
-class Paraphrase(Examples):
+class Paraphrase(Checked):
+    form: str | None = Field(None, max_length=100, description="One of the model's forms, such as passive.")
     count: Count = Field(5, description="Candidates for each text.")
     template: str | None = Field(
         None, max_length=limits.MAX_CHARACTERS, description="The top of a tree, such as (S (NP) (VP) (.))."
@@ -63,11 +75,13 @@ class Encode(Examples):
 class Search(Examples):
     subspace: str = Field(description="The respect in which neighbours are alike.")
     count: int = Field(5, ge=1, le=limits.MAX_NEIGHBOURS, description="Neighbours for each text.")
+    mapped: bool = Field(False, description="Search only the examples on the map.")
 
 
 class Ends(Question):
     start: Example = Field(description="The example to start from.")
     end: Example = Field(description="The example to move towards.")
+    describe: Describe = False
 
 
 class Interpolate(Ends):

@@ -1,10 +1,19 @@
 // Ranked candidates, with what became of each word.
 
-import { html, put } from "./dom.js";
+import { copyButton } from "./copy.js";
+import { html, put, short } from "./dom.js";
+import { predict, predicted } from "./predictions.js";
 
 const TAGS = { kept: "span", recast: "i", dropped: "del", added: "ins" };
 
-const marked = (pieces) => pieces.map(([text, mark]) => (mark ? html(TAGS[mark], { class: mark }, text) : text));
+const signed = (text) => text.replace("-", "−");
+
+export const marked = (pieces) => pieces.map(([text, mark]) => (mark ? html(TAGS[mark], { class: mark }, text) : text));
+
+export function droppedWords({ source }) {
+  const lost = source.filter(([, mark]) => mark === "dropped");
+  return lost.length > 0 && html("span", { class: "lost row muted" }, marked(lost));
+}
 
 function key(candidates) {
   const recast = candidates.some(({ marks }) => [...marks.source, ...marks.output].some(([, mark]) => mark === "recast"));
@@ -12,29 +21,47 @@ function key(candidates) {
   return html("p", { class: "key row muted" }, marked(always), recast && marked([["grammar, or another form", "recast"]]));
 }
 
-function scoreParts({ scores }) {
+function scoreParts({ scores }, rank) {
   const counted = Object.entries(scores).filter(([, value]) => value);
-  return counted.map(([name, value]) => `${name.replaceAll("_", " ")}: ${value}`).join("\n");
+  const parts = counted.map(([name, value]) => `${name.replaceAll("_", " ")} ${signed(short(value))}`);
+  return parts.length > 0 && `Candidate ${rank + 1}: ${parts.join(" · ")}`;
 }
 
-/** The source above the list is marked for the chosen candidate. */
-export function candidateList(candidates, chosen, onchoose) {
-  const source = html("p", { class: "source", dir: "auto" }, marked(candidates[chosen].marks.source));
+const unchanged = ({ text, reason }) => [
+  html("p", { class: "note", role: "status" }, html("b", {}, "Unchanged. "), reason),
+  html("p", { class: "wording unchanged", dir: "auto" }, text),
+];
 
-  function item(candidate, rank) {
-    const onchange = () => {
-      put(source, marked(candidate.marks.source));
-      onchoose(rank);
-    };
-    const lost = candidate.dropped.map((word) => html("del", { class: "dropped" }, word));
-    return html("label", { class: "candidate" },
-      html("input", { type: "radio", name: "candidate", class: "visually-hidden", checked: rank === chosen, onchange }),
-      html("span", { class: "rank" }, rank + 1),
-      html("span", { class: "row" },
-        html("span", { class: "wording", dir: "auto" }, marked(candidate.marks.output)),
-        lost.length > 0 && html("span", { class: "row muted" }, lost)),
-      html("span", { class: "score muted", title: scoreParts(candidate) }, candidate.score.toFixed(1).replace("-", "−")));
+/** The source above the list is marked for the chosen candidate, and the parts below are of its score. */
+export async function candidateList(candidates, signal, chosen = 0, onchoose = () => {}) {
+  if (!candidates.length) return html("p", { class: "muted" }, "No candidate came to an end. Try a shorter sentence.");
+  if (candidates[0].reason) return unchanged(candidates[0]);
+  const values = await predict(candidates.map(({ text }) => text), signal), checked = candidates[0].confidence != null;
+  const source = html("p", { class: "source", dir: "auto" }), parts = html("p", { class: "parts muted" });
+
+  function explain(rank) {
+    put(source, marked(candidates[rank].marks.source));
+    put(parts, scoreParts(candidates[rank], rank));
   }
 
-  return [source, html("div", { role: "radiogroup", "aria-label": "Candidates" }, candidates.map(item)), key(candidates)];
+  function item({ text, marks, score, confidence }, rank) {
+    const onchange = () => (explain(rank), onchoose(rank));
+    return html("div", { class: "candidate" },
+      html("label", {},
+        html("input", { type: "radio", name: "candidate", class: "visually-hidden", checked: rank === chosen, onchange }),
+        html("span", { class: "rank" }, rank + 1),
+        html("span", { class: "row" },
+          html("span", { class: "wording", dir: "auto" }, marked(marks.output)), droppedWords(marks), predicted(values[rank])),
+        html("span", { class: "score muted" }, checked ? `${Math.floor(100 * confidence)}%` : signed(score.toFixed(1)))),
+      copyButton(text, `Copy candidate ${rank + 1}`));
+  }
+
+  explain(chosen);
+  const heading = checked ? "Confidence that it is natural and means the same" : "Score, higher is better";
+  return [
+    source,
+    html("div", { role: "radiogroup", "aria-label": "Candidates" }, html("p", { class: "score-heading muted" }, heading), candidates.map(item)),
+    parts,
+    key(candidates),
+  ];
 }

@@ -1,6 +1,6 @@
 // A column as a colour for each point, and the legend that explains them.
 
-import { button, html, short } from "./dom.js";
+import { button, byValue, html, short } from "./dom.js";
 
 const PALETTE = ["#3b7ddd", "#ef8a17", "#1fa37a", "#e0484f", "#9461d9", "#97683f", "#e673b8", "#a6a820", "#26b6cf", "#55627f"];
 const RAMP = ["#5a3d9a", "#3672b0", "#1f9e89", "#7bc950", "#f0c419"];
@@ -29,7 +29,7 @@ function byNumber(values) {
 function byLabel(values, spotlight) {
   const groups = [...Map.groupBy(values.filter((value) => value !== null), (value) => value)];
   const common = groups.sort((a, b) => b[1].length - a[1].length).slice(0, PALETTE.length).map(([label]) => label);
-  common.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+  common.sort(byValue);
   const colours = values.map((value) => PALETTE[common.indexOf(value)] ?? NONE);
   const rest = [groups.length > common.length && `${groups.length - common.length} more`, values.includes(null) && "blank"];
 

@@ -39,4 +39,8 @@ export function slider(label, { min = 0, max, step, value, format }, onmove) {
   return html("div", { class: "slider" }, input, shown);
 }
 
-export const short = (number) => number.toLocaleString("en", { maximumSignificantDigits: 4 });
+/** Without separators, since it may be a year. */
+export const short = (number) => String(Math.abs(number) >= 1000 ? Math.round(number) : Number(number.toPrecision(4)));
+
+/** The order of labels: numbers by size, and then the rest. */
+export const byValue = (a, b) => isNaN(a) - isNaN(b) || a - b || a.localeCompare(b, "en", { numeric: true });

@@ -5,14 +5,13 @@ import { colouring } from "./colours.js";
 import { html, put, select } from "./dom.js";
 import { panel } from "./panel.js";
 import { plot } from "./plot.js";
-import { chosenPoint, neighbourList, neighboursOfChosen, selection } from "./selection.js";
+import { neighbourhood, neighbourList, selection } from "./selection.js";
 import { columnOf, data, model, subspaceName } from "./served.js";
 import { ask } from "./server.js";
 
 const LAYOUTS = [["tsne", "t-SNE"], ["pca", "Principal components"]];
 
-const placeOf = (position) => data.positions.indexOf(position);
-const layout = () => address.get("layout") ?? "tsne";
+const layout = () => (address.get("layout") === "pca" ? "pca" : "tsne");
 
 function colourColumn() {
   const named = data.columns.find(({ name }) => name === address.get("colour"));
@@ -29,16 +28,17 @@ function extent() {
   const [shown, searched, total] = [data.positions.length, data.searched, data.total].map((n) => n.toLocaleString("en"));
   if (shown === total) return `${total} examples, from ${data.origin}.`;
   const among = searched === total ? "all" : searched;
-  return `A sample of ${shown} of the ${total} examples from ${data.origin}. Neighbours are sought among ${among}.`;
+  const dashes = "A dashed ring marks the nearest point to an example that is not drawn.";
+  return `A sample of ${shown} of the ${total} examples from ${data.origin}. Neighbours are sought among ${among}. ${dashes}`;
 }
 
 function subspaceMap(subspace, look, choose) {
-  let drawn, near = [];
+  let drawn, around = [];
 
   function decorate() {
     drawn?.paint(look.colours);
     drawn?.spotlight(look.lit);
-    drawn?.mark(placeOf(chosenPoint()), near);
+    drawn?.mark(around);
   }
 
   const picture = panel(async (signal) => {
@@ -49,10 +49,9 @@ function subspaceMap(subspace, look, choose) {
   }, { class: "panel plot-place" });
 
   const list = panel(async (signal) => {
-    const hits = await neighboursOfChosen(subspace.name, signal);
-    near = hits.map(({ position }) => placeOf(position));
+    around = await neighbourhood(subspace.name, signal);
     decorate();
-    return neighbourList(hits, (position) => {
+    return neighbourList(around.slice(1), (position) => {
       drawn?.element.firstChild.focus({ preventScroll: true }); // the pressed button is about to go
       choose(position);
     }, signal);
@@ -64,7 +63,6 @@ function subspaceMap(subspace, look, choose) {
 }
 
 export function map() {
-  if (address.get("point") === null) address.set({ point: data.positions[0] });
   const look = { colours: [], lit: [] }, legend = html("div", { class: "legend row", role: "group", "aria-label": "Legend" });
   const chosen = panel(selection);
   const maps = model.subspaces.map((subspace) => subspaceMap(subspace, look, (point) => {
@@ -96,7 +94,8 @@ export function map() {
   return [
     html("div", { class: "row spread" }, settings, html("p", { class: "muted" }, extent())),
     legend,
-    html("section", { class: "card", "aria-label": "Chosen example" }, chosen.element),
-    html("div", { class: "maps" }, maps.map(({ element }) => element)),
+    html("div", { class: "atlas" },
+      html("section", { class: "card", "aria-label": "Chosen example" }, chosen.element),
+      html("div", { class: "maps" }, maps.map(({ element }) => element))),
   ];
 }

@@ -1,30 +1,32 @@
 // Move: from one example towards another, with a slider for each subspace.
 
 import * as address from "./address.js";
+import { given, naming } from "./boxes.js";
 import { html, slider } from "./dom.js";
-import { show } from "./media.js";
 import { panel } from "./panel.js";
 import { picker } from "./picker.js";
-import { given, model, ofText, subspaceName } from "./served.js";
-import { ask } from "./server.js";
-import { card, hint, oneOutput, treeCard, workbench } from "./workbench.js";
+import { model, ofText, subspaceName } from "./served.js";
+import { ask, Outage } from "./server.js";
+import { card, described, hint, oneOutput, treeCard, workbench } from "./workbench.js";
 
 const SLIDING_PAUSE = 40; // milliseconds
 const STEPS = 5;
 
-const share = (name) => Number(address.get(`share.${name}`));
+const share = (name) => address.number(`share.${name}`, 1, 0);
 const percent = (value) => `${Math.round(100 * value)}%`;
 
 function ends() {
   const [start, end] = [address.get("text"), address.get("end")];
-  return start.trim() && end.trim() ? { start: given(start), end: given(end) } : null;
+  return start.trim() && end.trim() ? { start: given(start, "From"), end: given(end, "To") } : null;
 }
 
 async function walk(subspace, between, signal) {
-  const { outputs } = await ask("interpolate", { ...between, steps: STEPS, subspace: subspace.name }, signal);
+  const asked = { ...between, steps: STEPS, subspace: subspace.name, describe: true };
+  const { outputs, descriptions } = await ask("interpolate", asked, signal);
   const step = (output, at) => {
     const way = percent(at / (STEPS - 1));
-    return html("li", {}, html("span", { class: "muted" }, way), show(output, `${subspace.name} at ${way}`));
+    const shown = described(output, descriptions[at], `${subspace.name} at ${way}`, { compact: !ofText });
+    return html("li", {}, html("span", { class: "muted" }, way), html("div", { class: ofText && "row" }, shown));
   };
   return html("div", { class: "stack tight" },
     html("h3", {}, subspaceName(subspace)),
@@ -42,15 +44,20 @@ export function move() {
       return hint("Fill in both ends.");
     }
     const shares = Object.fromEntries(model.subspaces.map(({ name }) => [name, share(name)]));
-    const { output } = await ask("blend", { ...between, shares }, signal);
+    const { output, description } = await ask("blend", { ...between, shares, describe: true }, signal).catch(naming(["From", "To"]));
     parses.draw([["From", between.start], ["Output", output], ["To", between.end]]);
-    return oneOutput(output);
+    return oneOutput(output, description);
   }), { "aria-live": "polite" });
 
-  const walks = panel(async (signal) => {
+  async function eachAlone(signal) {
     const between = ends();
     return between && Promise.all(model.subspaces.map((subspace) => walk(subspace, between, signal)));
-  });
+  }
+
+  const walks = panel((signal) => eachAlone(signal).catch((error) => {
+    if (error instanceof Outage) throw error;
+    return hint("The two ends are needed first."); // the output above names the fault
+  }));
 
   function subspaceSlider(subspace) {
     const range = { max: 1, step: 0.05, value: share(subspace.name), format: percent };

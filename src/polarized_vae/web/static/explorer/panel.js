@@ -1,4 +1,6 @@
-import { button, html, put } from "./dom.js";
+import { html, put } from "./dom.js";
+import { report, withdraw } from "./notice.js";
+import { Outage } from "./server.js";
 
 const TYPING_PAUSE = 200; // milliseconds
 
@@ -18,15 +20,18 @@ export function panel(load, attributes = {}) {
   }
 
   async function run(signal) {
-    const retry = button("Try again", () => refresh());
-    const failure = (error) => html("div", { class: "error row spread", role: "alert" }, html("p", {}, error.message), retry);
-    const result = await load(signal).catch(failure);
+    const result = await load(signal).catch((error) => {
+      if (!(error instanceof Outage)) return html("p", { class: "error", role: "alert" }, error.message);
+      if (!signal.aborted && element.isConnected) report(error, refresh);
+      return null;
+    });
     if (signal.aborted) return;
     put(content, result);
     setWaiting(false);
   }
 
   function refresh(pause = 0) {
+    withdraw(refresh);
     running?.abort();
     running = new AbortController();
     clearTimeout(timer);

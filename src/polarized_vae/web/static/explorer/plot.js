@@ -11,11 +11,12 @@ export function plot(points, label, { describe, onchoose }) {
   const circle = (place, grow, kind) => svg("circle", { cx: spots[place][0], cy: spots[place][1], r: radius + grow, class: kind });
   const dots = spots.map((_, place) => circle(place, 0, "dot"));
   const links = svg("g"), ring = svg("g"), caption = html("p", { class: "caption", dir: "auto", "aria-live": "polite" });
-  let cursor = -1, chosen = -1;
+  let cursor = -1, chosen = -1, lit = [];
 
-  /** The place whose offset from [x, y] costs least, or -1 if every cost is infinite. */
+  /** The lit place whose offset from [x, y] costs least, or -1 if every cost is infinite. */
   function cheapest([x, y], cost) {
-    const costs = spots.map((spot) => cost(spot[0] - x, spot[1] - y)), least = Math.min(...costs);
+    const costs = spots.map((spot, place) => (lit[place] === false ? Infinity : cost(spot[0] - x, spot[1] - y)));
+    const least = Math.min(...costs);
     return least === Infinity ? -1 : costs.indexOf(least);
   }
 
@@ -59,13 +60,16 @@ export function plot(points, label, { describe, onchoose }) {
   return {
     element: html("div", { class: "plot" }, picture, caption),
     paint: (colours) => dots.forEach((dot, place) => (dot.style.fill = colours[place] ?? "")),
-    spotlight: (lit) => dots.forEach((dot, place) => dot.classList.toggle("dim", lit[place] === false)),
-    /** Rings a point and joins it to its neighbours. A place of -1 is off the map. */
-    mark(place, neighbours) {
-      const near = neighbours.filter((other) => other >= 0);
-      const own = place >= 0 && [near.map((other) => svg("path", { d: `M${spots[place]}L${spots[other]}` })), circle(place, 4, "chosen")];
-      put(links, own, near.map((other) => circle(other, 1, "near")));
-      chosen = place;
+    spotlight(which) {
+      lit = which;
+      dots.forEach((dot, place) => dot.classList.toggle("dim", lit[place] === false));
+    },
+    /** Rings the first entry, and joins it to the others. A ring is dashed where the place is borrowed. */
+    mark([own, ...near]) {
+      const ringed = ({ place, borrowed }, grow, kind) => circle(place, grow + 2 * borrowed, borrowed ? `${kind} borrowed` : kind);
+      const link = ({ place }) => svg("path", { d: `M${spots[own.place]}L${spots[place]}` });
+      put(links, own && [near.map(link), ringed(own, 4, "chosen"), near.map((other) => ringed(other, 1, "near"))]);
+      chosen = own?.place ?? -1;
     },
   };
 }

@@ -1,15 +1,18 @@
-// What this server holds. It does not change while the page is open.
+// What this server holds. If another takes its place, the page is loaded again.
 
 import { html } from "./dom.js";
-import { ask } from "./server.js";
+import { ask, holdTo } from "./server.js";
 
-export const [model, data] = await Promise.all([ask("model"), ask("data")]);
+export const model = await ask("model");
+holdTo(model.instance);
+export const data = await ask("data");
 export const ofText = model.medium === "text";
+export const hasValues = model.subspaces.some(({ values }) => values.length);
 
-/** An example as the API takes it, from its form in the address. */
-export const given = (written) => (ofText ? written : Number(written));
+/** An exemplar for the subspace that gives the content would only replace the example itself. */
+export const takesExemplar = ({ name, values }) => name !== model.source || values.length > 0 || model.subspaces.length === 1;
 
-/** The example at a place on the map, in the same terms. */
+/** The example at a place on the map, as the API takes it. */
 export const mapped = (place) => (ofText ? data.texts[place] : data.positions[place]);
 
 /** The column that a subspace's criterion reads, if the data has it. */

@@ -1,17 +1,19 @@
 // The controls of Mix: for each subspace, an exemplar or a value.
 
 import * as address from "./address.js";
-import { html, select, short, slider } from "./dom.js";
+import { exemplarBox, given } from "./boxes.js";
+import { byValue, html, select, short, slider } from "./dom.js";
 import { picker } from "./picker.js";
-import { given, model, ofText, subspaceName } from "./served.js";
+import { hasValues, model, ofText, subspaceName, takesExemplar } from "./served.js";
 
 const isNumeric = ({ values }) => typeof values[0] === "number";
+const chosenStrength = () => address.number("strength", model.limits.strength, 1);
 
 function valueField(subspace, onchoose) {
   const { name, values } = subspace;
   const chosen = address.get(`to.${name}`) ?? "", label = { "aria-label": `Value for ${name}` };
   if (!isNumeric(subspace)) {
-    return select([["", "Keep its own"], ...values.map((value) => [value, value])], chosen, onchoose, label);
+    return select([["", "Keep its own"], ...values.toSorted(byValue).map((value) => [value, value])], chosen, onchoose, label);
   }
   const placeholder = `${short(values[0])} to ${short(values.at(-1))}`;
   const oninput = (event) => onchoose(event.target.value);
@@ -21,9 +23,9 @@ function valueField(subspace, onchoose) {
 function subspaceControl(subspace, onchange) {
   const { name } = subspace;
   const texts = {
-    label: `Exemplar for ${name}`,
-    heading: [subspaceName(subspace), html("span", { class: "muted" }, " as in")],
-    placeholder: ofText ? "An exemplar. Blank keeps its own." : "A position, or blank",
+    label: exemplarBox(name),
+    heading: [html("span", { class: "muted" }, "Exemplar for "), subspaceName(subspace)],
+    placeholder: ofText ? "Blank keeps its own." : "A position, or blank",
   };
   const value = subspace.values.length > 0 && valueField(subspace, (chosen) => {
     exemplar.clear();
@@ -41,13 +43,13 @@ function subspaceControl(subspace, onchange) {
 const beside = (text, control) => html("div", { class: "field" }, html("span", { class: "muted side" }, text), control);
 
 export function controls(onchange) {
-  const range = { max: 3, step: 0.1, value: address.get("strength") ?? 1, format: (value) => `×${value.toFixed(1)}` };
+  const range = { max: 3, step: 0.1, value: chosenStrength(), format: (value) => `×${value.toFixed(1)}` };
   const strength = slider("Strength", range, (value) => {
     address.set({ strength: value });
     onchange();
   });
-  const steered = model.subspaces.some(({ values }) => values.length);
-  return [model.subspaces.map((subspace) => subspaceControl(subspace, onchange)), steered && beside("Strength", strength)];
+  const offered = model.subspaces.filter((subspace) => takesExemplar(subspace) || address.get(`take.${subspace.name}`));
+  return [offered.map((subspace) => subspaceControl(subspace, onchange)), hasValues && beside("Strength", strength)];
 }
 
 /** The part of a transfer request that these controls set. */
@@ -59,8 +61,8 @@ export function settings() {
   }
 
   return {
-    take: filled("take", given),
+    take: filled("take", (text, { name }) => given(text, exemplarBox(name))),
     to: filled("to", (text, subspace) => (isNumeric(subspace) ? Number(text) : text)),
-    strength: Number(address.get("strength") ?? 1),
+    strength: chosenStrength(),
   };
 }

@@ -1,5 +1,6 @@
 // Parse trees as SVG, side by side.
 
+import { naming } from "./boxes.js";
 import { html, svg } from "./dom.js";
 import { ask } from "./server.js";
 
@@ -48,7 +49,8 @@ function draw(brackets) {
 /** `sentences` are [caption, text] pairs. Blank ones are left out. */
 export async function trees(sentences, signal) {
   const filled = sentences.filter(([, text]) => text.trim());
-  const found = (await ask("parse", { texts: filled.map(([, text]) => text) }, signal)).trees;
+  const boxes = filled.map(([caption]) => caption);
+  const found = (await ask("parse", { texts: filled.map(([, text]) => text) }, signal).catch(naming(boxes))).trees;
 
   function figure([caption], at) {
     const drawing = draw(found[at]);

@@ -4,9 +4,12 @@ import { grid } from "./grid.js";
 import { map } from "./map.js";
 import { mix } from "./mix.js";
 import { move } from "./move.js";
+import { announce } from "./notice.js";
+import { rewrite } from "./rewrite.js";
 import { model, ofText } from "./served.js";
+import { wasReloaded } from "./server.js";
 
-const VIEWS = ofText ? { mix, move, map } : { grid, mix, move, map };
+const VIEWS = { ...(model.paraphrases && { rewrite }), ...(!ofText && { grid }), mix, move, map };
 
 function openWithExample() {
   const { text, other, subspace, value } = model.opening;
@@ -25,6 +28,7 @@ export function start(place) {
   const tabs = Object.keys(VIEWS).map(tab);
 
   function draw() {
+    announce();
     if (address.get("text") === null) openWithExample();
     const current = tabs.find((link) => link.dataset.view === address.get("view")) ?? tabs[0];
     for (const link of tabs) link.setAttribute("aria-current", link === current && "page");
@@ -35,5 +39,8 @@ export function start(place) {
   put(document.getElementById("views"), tabs);
   put(document.getElementById("model"), model.name);
   addEventListener("hashchange", draw);
+  const isFresh = address.get("text") === null;
   draw();
+  if (wasReloaded) announce("The server was restarted, so the page has loaded its model and data again.");
+  if (isFresh) place.querySelector(".rewriting textarea")?.select(); // a paste replaces the example
 }
