@@ -63,7 +63,7 @@ lmplz: install
 	bash scripts/build_lmplz.sh $(VENV)
 
 bench: install
-	$(BIN)/python -m benchmarks "$(SNLI)" $(ARGS)
+	$(BIN)/python -m benchmarks "$(SNLI)" $(ARGS) --sentences "$(DATA)/everyday/test.csv"
 
 reproduce: lmplz
 	$(BIN)/python -m experiments.paper "$(SNLI)" $(ARGS)

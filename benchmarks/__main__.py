@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from benchmarks import inference, mining, training, tree_distance
+from benchmarks import inference, mining, rewriting, training, tree_distance
 from experiments.machine import describe_machine
 from experiments.results import template
 from experiments.snli import Snli
@@ -16,8 +16,9 @@ RESULTS = Path(__file__).with_name("results.json")
 PAGE = RESULTS.with_name("README.md")
 
 
-def run(snli: Snli, parts: list[str], model: Path | None) -> None:
+def run(snli: Snli, parts: list[str], model: Path | None, sentences: Path, every: int) -> None:
     measures = {
+        "rewriting": lambda: rewriting.speed(sentences, every),
         "speed": lambda: training.speed(snli),
         "lstm": lambda: training.lstm(snli),
         "transfer": lambda: inference.transfer(snli, inference.model_folder(snli, model)),
@@ -44,8 +45,16 @@ if __name__ == "__main__":
     parser.add_argument("snli", type=Path, help="the folder of SNLI")
     parser.add_argument("parts", nargs="*", help="run only these benchmarks")
     parser.add_argument("--model", type=Path, help="for transfer and encode; default: train one briefly")
+    parser.add_argument("--sentences", type=Path, default="data/everyday/test.csv", help="for rewriting")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="rewrite only every Nth sentence")
     arguments = parser.parse_args()
     try:
-        run(Snli(arguments.snli), arguments.parts, arguments.model)
+        run(
+            Snli(arguments.snli),
+            arguments.parts,
+            arguments.model,
+            arguments.sentences,
+            max(arguments.every, 1),
+        )
     except InputError as error:
         parser.exit(2, f"Error: {error}\n")
