@@ -47,9 +47,7 @@ def prompted_paraphrases(texts: Sequence[str]) -> list[str]:
         ids = torch.cat([before, own.input_ids], 1)
         mask = torch.cat([torch.ones_like(before), own.attention_mask], 1)
         limit = own.input_ids.shape[1] + 10
-        written = model.generate(
-            ids, attention_mask=mask, past_key_values=cache, max_new_tokens=limit, do_sample=False
-        )
+        written = model.generate(ids, attention_mask=mask, cache=cache, max_new_tokens=limit, do_sample=False)
         outputs = tokenizer.batch_decode(written[:, ids.shape[1] :], skip_special_tokens=True)
         found |= {text: " ".join(output.split()) for text, output in zip(part, outputs, strict=True)}
     return [found[text] for text in texts]

@@ -31,7 +31,8 @@ from polarized_vae.text.pretrained.check import BUNDLED, Check
 from polarized_vae.text.pretrained.forms import NAMED_FORMS
 from polarized_vae.text.pretrained.sentence_vectors import sentence_vectors
 
-SNLI_PAIRS = 300
+SNLI_PAIRS = 200
+_PROMPTED_EVERY = 5
 # By each run's folder: its title, one in how many families it trains on, and its settings.
 ABLATIONS = {
     "1": ("the whole corpus", 1, {}),
@@ -111,7 +112,6 @@ def everyday(run: Experiment) -> None:
     systems = {
         "english-base": [shown(own[0], least) for own in first],
         "english": run.kept("small", lambda: [shown(own[0]) for own in small.paraphrase(texts, count=1)]),
-        "prompted": run.kept("prompted", lambda: prompted_paraphrases(texts)),
         "no check": run.kept(f"unchecked-{run.weights}", lambda: scoring.unchecked(model, texts)),
     }
     others = [pair for outputs in systems.values() for pair in zip(texts, outputs, strict=True)]
@@ -126,11 +126,22 @@ def everyday(run: Experiment) -> None:
     _write("everyday", result)
 
 
+def prompted(run: Experiment) -> None:
+    """On a part of test only: the model takes seconds for each sentence."""
+    texts, least = run.everyday("test")[1], Check.load(BUNDLED).threshold
+    found = run.candidates("test", lambda: run.model.paraphrase(texts, count=scoring.COUNT, min_confidence=0))
+    some, ours = texts[::_PROMPTED_EVERY], [shown(own[0], least) for own in found[::_PROMPTED_EVERY]]
+    theirs = run.kept("prompted", lambda: prompted_paraphrases(some))
+    readings = run.read("test", [*zip(some, ours, strict=True), *zip(some, theirs, strict=True)], texts)
+    _write("prompted", {"theirs": readings.shares(some, theirs), "ours": readings.shares(some, ours)})
+
+
 def transfers(run: Experiment) -> None:
     model, (sources, others) = run.model, exemplars.random_exemplars("test")
     found = run.candidates("random", lambda: model.candidates(sources, syntax=others, count=1))
     fitting = run.kept(
-        f"fitting-{run.weights}", lambda: exemplars.reference_bleu(model, exemplars.fitting_cases("test"))
+        f"fitting-{run.weights}",
+        lambda: exemplars.reference_bleu(model, exemplars.fitting_cases("test")[::2]),
     )
     pairs = Snli(run.data / "snli").transfer_pairs("test")
     columns = pairs.texts[:SNLI_PAIRS], pairs.exemplars[:SNLI_PAIRS]
@@ -210,5 +221,6 @@ def page(_: Experiment) -> None:
 
 
 PARTS = {
-    own.__name__: own for own in (train, calibrate, everyday, transfers, forms, automatic, ablations, page)
+    own.__name__: own
+    for own in (train, calibrate, everyday, prompted, transfers, forms, automatic, ablations, page)
 }
