@@ -16,7 +16,9 @@ from experiments.results import write_page, write_result
 from polarized_vae import PolarizedVAE
 
 # Each has further subspaces, and settings.
-RUNS = {name: ([], settings) for name, settings in VARIANTS.items()} | {"with-rest": (["rest=none"], [])}
+RUNS = {name: ([], settings) for name, settings in VARIANTS.items()} | {
+    "with-rest": (["rest=none"], ["subspaces.rest.independence=0"])
+}
 
 
 @dataclass(frozen=True)

@@ -36,8 +36,8 @@ def train_run(
     new_objective: Callable[[Dataset, Config], Objective] = polarized_objective,
 ) -> tuple[PolarizedVAE, dict[str, Any]]:
     """The best model on dev, and how its training went."""
-    folder = RunFolder(path)
-    with folder.claimed(resume=True, overwrite=False), training_arithmetic(resolve_device()):
+    folder = RunFolder(path, resume=True)
+    with folder.claimed(), training_arithmetic(resolve_device()):
         objective = new_objective(dataset, config)
         Run(
             objective, dataset, config, folder, ProcessGroup(resolve_device(network=objective)), resume=True

@@ -17,9 +17,10 @@ from experiments.english_base import families, labels
 from experiments.english_base.check_training import train_check
 from experiments.english_base.labels import Label, training_labels
 from polarized_vae import PolarizedVAE, train
-from polarized_vae.model.folder import CONFIG, WEIGHTS
+from polarized_vae.model.folder import CHECKSUMS, CONFIG, WEIGHTS
 from polarized_vae.model.hub import DEFAULT
 from polarized_vae.support.arithmetic import training_arithmetic
+from polarized_vae.support.checksums import checksum
 from polarized_vae.text.pretrained.check import Check
 
 SEED = 0
@@ -96,4 +97,5 @@ def bundle(model: Path) -> None:
         shutil.copyfile(model / name, DEFAULT / name)
     with safe_open(model / WEIGHTS, "pt") as stored:
         weights = {name: stored.get_tensor(name).half() for name in stored.keys()}  # noqa: SIM118
-        (DEFAULT / WEIGHTS).write_bytes(save(weights, stored.metadata()))
+        checksums = json.loads(stored.metadata()[CHECKSUMS]) | {WEIGHTS: checksum(weights)}
+        (DEFAULT / WEIGHTS).write_bytes(save(weights, {CHECKSUMS: json.dumps(checksums)}))

@@ -17,6 +17,7 @@ from experiments.paper.scoring import score_outputs, score_row
 from experiments.results import write_result
 from experiments.snli import Snli
 from experiments.training import polarized_objective, run_folder, train_run
+from polarized_vae import Decoding
 from polarized_vae.support.cache import fingerprint
 from polarized_vae.support.errors import InputError, unknown_choice
 from polarized_vae.support.progress import narrated
@@ -37,7 +38,7 @@ def reproduce(snli: Snli, name: str, steps: int | None, seed: int, runs: Path) -
     if not finished.exists():
         objective = dss_objective if name == rows.DSS_VAE else polarized_objective
         model, training = train_run(dataset, config, folder, objective)
-        outputs = model.transfer(pairs.texts, syntax=pairs.exemplars)
+        outputs = model.transfer(pairs.texts, syntax=pairs.exemplars, decoding=Decoding(protect=False))
         (folder / "outputs.txt").write_text("".join(f"{output}\n" for output in outputs), encoding="utf-8")
         result = {"config": config.model_dump(mode="json"), "seed": seed, "machine": describe_machine()}
         result |= {"training": training} | score_outputs(pairs, outputs, guards=name in rows.TRANSFER_ROWS)

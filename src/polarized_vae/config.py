@@ -1,6 +1,7 @@
 """Typed configuration. The defaults are the paper's, completed from its authors' code."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -33,6 +34,9 @@ _ARRAY_KINDS = {"vectors": ("mlp",), "images": ("conv", "mlp"), "audio": ("conv"
 
 # These already mean something as columns, as JSON keys or as arguments of `transfer`.
 RESERVED_NAMES = ("text", "reference", "output", "decoding", "candidates", "count", "to", "strength", "path")
+
+# Settings that the first release lacked, with the values that act as it did.
+_FIRST_TEXT, _FIRST_SUBSPACE = {"learn_spans": True, "hash_unknown": False}, {"independence": 0.0}
 
 
 class Section(BaseModel):
@@ -112,6 +116,7 @@ class SubspaceConfig(Section):
     loss: Literal["margin", "infonce"] = "margin"
     temperature: Annotated[float, Field(gt=0)] = 0.05
     from_positive: Share = 0.0
+    independence: Weight = 0.0  # of the penalty on what its code says about the polarized subspaces
     multitask: MultitaskConfig = MultitaskConfig()
     memory: MemoryConfig | None = None
     values: tuple[str, ...] | tuple[float, ...] = ()  # that it can be steered to; training fills them in
@@ -147,6 +152,8 @@ class TextConfig(Section):
     vocabulary_size: Annotated[int, Field(ge=3, le=1_000_000)] = 20_000
     min_count: Count = 2
     max_words: Size = 100
+    learn_spans: bool = False  # whether long numbers, links and codes may join the vocabulary
+    hash_unknown: bool = True  # whether each unknown word has a vector of its own
 
 
 class ImagesConfig(Section):
@@ -293,6 +300,23 @@ class Config(Section):
         require_model_size(weights)
         return self
 
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> Self:
+        return cls.parse(stored).as_when_stored(stored)
+
+    def as_when_stored(self, stored: Mapping[str, Any]) -> Self:
+        """With each setting that is newer than `stored` put to the value that acts as that release did."""
+
+        def older(section: Section, first: dict[str, Any], known: Mapping[str, Any]) -> Section:
+            return section.model_copy(update={key: first[key] for key in first.keys() - known.keys()})
+
+        subspaces = {
+            name: older(own, _FIRST_SUBSPACE, stored["subspaces"].get(name, {}))
+            for name, own in self.subspaces.items()
+        }
+        text = older(self.text, _FIRST_TEXT, stored.get("text", {}))
+        return self.model_copy(update={"text": text, "subspaces": subspaces})
+
     def stored(self) -> dict[str, Any]:
         """As JSON. An unset optional section is left out, as an older release would refuse its key."""
         return {key: value for key, value in self.model_dump(mode="json").items() if value is not None}
@@ -341,9 +365,11 @@ class Decoding(Section):
 
     Where neither does, a model that copies words writes several candidates for a transfer and returns the
     best. `meaning_weight` scales what it costs there to drop, add or move words; `rank=False` turns it off.
+    With `protect=False`, a model that is not pretrained decodes each text whole and may lose its spans.
     """
 
     rank: bool = True
+    protect: bool = True
     meaning_weight: Weight = 1.0
     beam: Annotated[int, Field(ge=1, le=64)] = 1
     temperature: Weight = 0.0

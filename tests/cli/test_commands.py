@@ -147,7 +147,7 @@ def test_a_model_that_does_not_copy_gives_candidates_too(pvae, small_grammar):
         ("transfer --model m --input plain.txt", "There is no exemplar"),
         ("transfer --model m Hello --take sintax=Hi", "Did you mean 'syntax'"),
         ("transfer --model m Hello --take Hi", "SUBSPACE=EXAMPLE"),
-        ("transfer --model m --take syntax=Hi " + "la," * 51, "more than the 100 words"),
+        ("transfer --model m Hi --take syntax=" + "la," * 51, "more than the 100 words"),
         ("transfer --model m --input long.tsv --take syntax=Hi", "Keep one"),
         ("transfer Hello --take syntax=Hi -n 51", "1 to 50"),
         ("transfer Hello --take syntax=Hi -n 2 --beam 3", "Drop the beam"),
@@ -193,6 +193,6 @@ def test_help_imports_no_torch():
 
 def test_a_text_that_is_too_long_is_named_by_its_line_and_keeps_its_place(pvae, tmp_path):
     (tmp_path / "long.tsv").write_text("text\tsyntax\nHi.\tHo.\n" + "la " * 101 + "\tHo.\n")
-    result = pvae("transfer --model m --input long.tsv")
+    result = pvae("encode --model m --input long.tsv")
     assert (result.status, list(map(bool, result.lines))) == (2, [True, False])
     assert "Line 3 has more than the 100 words" in result.err

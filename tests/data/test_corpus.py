@@ -18,6 +18,8 @@ def test_without_ignores_case_spacing_and_a_final_stop_only():
     corpus = Corpus.from_texts(["It isn't red.", "it is n't  red", "It isn't red?", "It is red."])
     assert corpus.without(["IT ISN'T RED ."]).examples == ["It isn't red?", "It is red."]
     assert len(corpus.without(corpus.examples)) == 0
+    typeset = Corpus(["It isn’t a “cafe\u0301”.", "The ﬁrst cof\u00adfee.", "It is a cafe."])
+    assert typeset.without(['It isn\'t a "caf\u00e9".', "The first coffee."]).examples == ["It is a cafe."]
 
 
 def test_select_keeps_the_medium_the_arrays_and_the_pairs_columns():

@@ -25,8 +25,11 @@ def test_the_committed_pages_are_what_the_committed_results_give(page):
 
 def test_the_bundled_model_and_the_ablations_were_trained_as_the_recipe_now_says():
     bundled = PolarizedVAE.from_pretrained("english").config
-    assert bundled == resolve_config("strong", settings={"training.validate_every": 1000})
-    assert bundled == Config.parse(json.loads((pages.RESULTS / "training.json").read_text())["config"])
+    stored = json.loads((pages.RESULTS / "training.json").read_text())["config"]
+    assert bundled == resolve_config("strong", settings={"training.validate_every": 1000}).as_when_stored(
+        stored
+    )
+    assert bundled == Config.from_stored(stored)
     results = read_results(pages.RESULTS / "ablations")
     assert results.keys() == ABLATIONS.keys()
     unused = {"training": {"epochs"}}  # max_steps replaces it

@@ -36,9 +36,11 @@ def test_each_command_still_gives_the_settings_that_were_scored(name):
             [words[at + 1] for at, word in enumerate(words) if word == flag]
             for flag in ("--subspace", "--set")
         )
-        now = resolve_config(subspaces=subspaces, settings=settings, data=DATA[name])
+        now = resolve_config(subspaces=subspaces, settings=settings, data=DATA[name]).as_when_stored(
+            run["config"]
+        )
         from_the_data = {"subspaces": {"__all__": {"values"}}}
-        assert Config.parse(run["config"]).model_dump(exclude=from_the_data) == now.model_dump(
+        assert Config.from_stored(run["config"]).model_dump(exclude=from_the_data) == now.model_dump(
             exclude=from_the_data
         )
 

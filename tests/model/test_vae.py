@@ -42,7 +42,9 @@ def test_blanks_and_empty_lists_keep_their_place(model, texts):
 
 
 def test_unknown_words_are_read_but_never_written(model):
-    assert "<unk>" not in model.reconstruct("Zebras <unk> juggle quinces.")[0]
+    assert (
+        "<unk>" not in model.reconstruct("Zebras <unk> juggle quinces.", decoding=Decoding(protect=False))[0]
+    )
 
 
 def test_interpolation_runs_from_one_end_to_the_other(model, texts):
@@ -122,7 +124,7 @@ def test_a_saved_model_opens_with_the_same_outputs(model, texts, tmp_path):
 def test_a_hub_id_is_downloaded_without_anything_but_the_model(model_folder, monkeypatch):
     asked = {}
 
-    def download(name, allow_patterns):
+    def download(name, allow_patterns, revision):
         asked[name] = allow_patterns
         return str(model_folder)
 

@@ -87,10 +87,11 @@ def test_cached_trees_are_reused_until_the_sentences_or_the_weights_change(parse
     other = Parser.load()
     other.network.tag.bias.data[0] += 1
     other.save(tmp_path)
-    monkeypatch.setattr(Parser, "parse", lambda _, sentences: ["parsed afresh"] * len(sentences))
+    flat = {text: "(AFRESH" + " (X word)" * len(split_words(text)) + ")" for text in SENTENCES}
+    monkeypatch.setattr(Parser, "parse", lambda _, sentences: map(flat.get, sentences))
     assert parse_cached(SENTENCES) == expected
-    assert set(parse_cached(SENTENCES, tmp_path)) == {"parsed afresh"}
-    assert set(parse_cached(SENTENCES[1:])) == {"parsed afresh"}
+    assert all(tree.startswith("(AFRESH") for tree in parse_cached(SENTENCES, tmp_path))
+    assert all(tree.startswith("(AFRESH") for tree in parse_cached(SENTENCES[1:]))
 
 
 def test_a_folder_that_is_no_parser_is_refused(tmp_path):

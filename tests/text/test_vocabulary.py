@@ -33,7 +33,9 @@ def test_splitting_loses_only_white_space(text):
 
 @given(st.text("aÉn't’s.-1, \"\n<>/", min_size=1).filter(str.strip))
 def test_the_stored_tokenizer_cuts_where_split_words_does(text):
-    ids = Vocabulary.fit([text], TextConfig(min_count=1, lowercase=False)).encode([text]).ids
+    ids = (
+        Vocabulary.fit([text], TextConfig(min_count=1, lowercase=False, learn_spans=True)).encode([text]).ids
+    )
     assert len(ids) == len(split_words(text))
     assert UNKNOWN not in ids
 

@@ -9,7 +9,12 @@ from polarized_vae.training.dataset import prepare
 # Sentence n has 1 + n % 10 words, and its first word tells which it is. Only the first 40 have a positive.
 TEXTS = [f"w{n}" + " la" * (n % 10) for n in range(103)]
 PAIRS = Pairs.of([*range(20), *range(20)], range(20, 60), ["entailment"] * 20 + ["contradiction"] * 20)
-SETTINGS = ["text.min_count=1", "training.batch_size=16", "subspaces.semantics.mined_negative=true"]
+SETTINGS = [
+    "text.min_count=1",
+    "text.learn_spans=true",
+    "training.batch_size=16",
+    "subspaces.semantics.mined_negative=true",
+]
 CONFIG = resolve_config("paper-len", settings=[*SETTINGS, "subspaces.syntax.mining={alike: 1, unlike: 4}"])
 
 

@@ -15,7 +15,7 @@ from safetensors.torch import load_file, save_file
 from polarized_vae import InputError, PolarizedVAE, train
 from polarized_vae.data import Corpus
 from polarized_vae.training import loop
-from polarized_vae.training.run_folder import CHECKPOINT
+from polarized_vae.training.run_folder import CHECKPOINT, NEXT_RUN
 from polarized_vae.training.step import Learner
 from tests.training.killed_runs import KILLS, SETTINGS, TEXTS
 
@@ -181,20 +181,53 @@ def test_a_folder_that_cannot_be_written_fails_before_the_data_is_read(tmp_path)
         run(tmp_path / "file/run", data=tmp_path / "missing.txt")
 
 
-def test_an_overwritten_run_lasts_until_the_first_save_and_then_leaves_nothing(
-    tmp_path, during_step, unbroken
+@pytest.mark.parametrize("going_on", [{"overwrite": True}, {"resume": True}])
+def test_an_overwritten_run_lasts_until_the_new_one_ends_and_then_leaves_nothing(
+    going_on, tmp_path, during_step, unbroken
 ):
     run(tmp_path, seed=1)
     for name in ("structures.safetensors", "notes.txt"):
         (tmp_path / name).touch()
     older = outcome(tmp_path)
-    during_step(2, lambda _: 1 / 0)
+    during_step(5, lambda _: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         run(tmp_path, overwrite=True)
-    assert outcome(tmp_path) == older
-    run(tmp_path, overwrite=True)
+    assert outcome(tmp_path) == older | {"files": sorted([*older["files"], NEXT_RUN])}
+    assert saved_step(tmp_path / NEXT_RUN) == 3
+    run(tmp_path, **going_on)
     (tmp_path / "notes.txt").unlink()
     assert outcome(tmp_path) == unbroken
+
+
+def test_resuming_keeps_an_edited_card(tmp_path):
+    run(tmp_path, max_steps=1)
+    (tmp_path / "README.md").write_text("Trained on my notes.")
+    run(tmp_path, resume=True)
+    assert metrics(tmp_path)[1]["best"]
+    assert (tmp_path / "README.md").read_text() == "Trained on my notes."
+
+
+def test_a_run_without_a_folder_is_kept_on_ctrl_c_and_only_then(
+    tmp_path, monkeypatch, during_step, usual_signals, unbroken, capsys
+):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    run(None, max_steps=1)
+    assert not list(tmp_path.glob("pvae-*"))
+    during_step(2, lambda _: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        run(None)
+    (kept,) = tmp_path.glob("pvae-*")
+    assert kept.name in "".join(capsys.readouterr().err.split())
+    run(kept, resume=True)
+    assert outcome(kept) == unbroken
+
+
+@pytest.mark.parametrize("name", ["run.json", "README.md", "metrics.jsonl"])
+def test_a_users_own_file_in_the_folder_is_not_replaced(name, tmp_path):
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(InputError, match=f"already holds {name}"):
+        run(tmp_path)
+    assert (tmp_path / name).read_text() == "mine"
 
 
 def test_resuming_with_other_data_says_what_differs(tmp_path):
@@ -223,10 +256,16 @@ def test_a_newer_truncated_or_mismatched_checkpoint_is_refused_by_name(tmp_path)
 
     save_file(tensors, path, metadata | {"format_version": "99"})
     refused("has the newer format 99")
+    unchecked = {key: value for key, value in metadata.items() if key != "checksum"}
     for name in (weight, "optimizer.0.exp_avg"):
-        save_file(tensors | {name: tensors[name][:1]}, path, metadata)
+        save_file(tensors | {name: tensors[name][:1]}, path, unchecked)
         refused("is damaged")
-    for content in (whole[:-9], b"", (tmp_path / "model.safetensors").read_bytes()):
+    for content in (
+        whole[:-9],
+        whole[:-400] + bytes(400),
+        b"",
+        (tmp_path / "model.safetensors").read_bytes(),
+    ):
         path.write_bytes(content)
         refused("is damaged")
 

@@ -152,7 +152,7 @@ def test_a_users_readme_is_not_replaced_by_the_model_card(train_small, tmp_path)
 
 
 def test_two_runs_cannot_share_a_folder(train_small, tmp_path):
-    with FileLock(tmp_path / ".lock"), pytest.raises(InputError, match="Another run"):
+    with FileLock(tmp_path / ".pvae.lock"), pytest.raises(InputError, match="Another run"):
         train_small(out=tmp_path)
 
 

@@ -85,7 +85,7 @@ def test_waiting_and_errors_show_and_a_stale_answer_does_not(page, reviews):
     field(page, "Sentence").fill("the tea was bad")
     expect(page.get_by_role("alert")).to_contain_text("does not answer")
     page.get_by_role("button", name="Try again").click()
-    expect(page.locator(".source")).to_have_text("the tea was bad")
+    expect(page.locator(".source, .unchanged")).to_have_text("the tea was bad")
 
 
 def test_each_slider_moves_its_own_subspace(page, english):
@@ -136,7 +136,12 @@ def test_markup_stays_text_and_fits_a_phone_in_every_view(page, english, explore
     }
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(explore(english.model, rows, most=4).address)
-    views = {"Rewrite": [], "Mix": [".source"], "Move": [], "Map": [".legend", ".about", ".neighbours"]}
+    views = {
+        "Rewrite": [],
+        "Mix": [".source, .unchanged"],
+        "Move": [],
+        "Map": [".legend", ".about", ".neighbours"],
+    }
     for view, places in views.items():
         page.get_by_role("link", name=view).click()
         expect(page.get_by_role("link", name=view)).to_have_attribute("aria-current", "page")

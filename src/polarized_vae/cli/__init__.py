@@ -70,6 +70,12 @@ for command in (
     app.command()(command)
 app.add_typer(study.app, name="study")
 
+_FAILED_WRITES = {
+    errno.ENOSPC: "The disk is full",
+    errno.EDQUOT: "The disk quota is used up",
+    errno.EFBIG: "The limit on a file's size is reached",
+}
+
 
 def _show_version(asked: bool) -> None:
     if asked:
@@ -95,12 +101,14 @@ def main(arguments: list[str] | None = None) -> None:
     except OSError as error:
         if sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None:
             error.errno = errno.EPIPE  # Windows reports a closed pipe so
-        if error.errno not in (errno.EPIPE, errno.ENOSPC):
+        if error.errno not in (errno.EPIPE, *_FAILED_WRITES):
             raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python flushes again as it exits
-        if error.errno == errno.ENOSPC:
-            console.print("Error: The disk is full, so the output is not whole. Make room.", style="red")
-        sys.exit(1 if error.errno == errno.EPIPE else 2)
+        if error.errno == errno.EPIPE:
+            sys.exit(1)
+        cause = _FAILED_WRITES[error.errno]
+        console.print(f"Error: {cause}, so the output is not whole. Make room.", style="red")
+        sys.exit(2)
 
 
 def _run(arguments: list[str] | None) -> None:

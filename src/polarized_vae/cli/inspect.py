@@ -20,6 +20,7 @@ def inspect(
     as_json: options.Json = False,
 ) -> None:
     """Show what is read from the data, and the positives and negatives that each criterion finds."""
+    from polarized_vae.arrays.contents import with_copies
     from polarized_vae.criteria.inspection import inspect_corpus
     from polarized_vae.data import corpus_from, sentences_from
     from polarized_vae.recipes import parse_settings
@@ -29,5 +30,5 @@ def inspect(
     subspaces = Plan(recipe, config, subspace, parse_settings(settings)).config(corpus).subspaces
     held_out_files = [path for path in (dev, *(exclude or ())) if path]
     held_out = sentences_from(held_out_files, text_column=text_column, encoding=encoding, header=header)
-    found = inspect_corpus(corpus, subspaces, held_out)
+    found = inspect_corpus(corpus, subspaces, with_copies(corpus, held_out))
     print(json.dumps(asdict(found)) if as_json else "\n".join(found.lines()))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from polarized_vae.cli.streams import print_result
+from polarized_vae.support.atomic import require_free, write_file
 from polarized_vae.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -68,8 +69,8 @@ class Outputs:
             raise InputError(f"There are {len(keys):,} outputs, and {out} is one file. Give --out a folder.")
         else:
             files = [out] * len(keys)
-        if not self._overwrite and (taken := next(filter(Path.exists, files), None)):
-            raise InputError(f"{taken} exists. Choose another --out, or pass --overwrite.")
+        for file in files:
+            require_free(file, self._overwrite)
         self._files = dict(zip(keys, files, strict=True))
 
     def emit(self, key: int, result: dict[str, Any]) -> None:
@@ -81,11 +82,5 @@ class Outputs:
         print_result(result, self._as_json)
 
     def _write(self, file: Path, output: Any) -> str:
-        content = self._model.to_bytes(output)
-        try:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            with file.open("wb" if self._overwrite else "xb") as stream:
-                stream.write(content)
-        except OSError as error:
-            raise InputError(f"Cannot write {file}: {error.strerror}. Choose another --out.") from None
+        write_file(file, self._model.to_bytes(output), overwrite=self._overwrite)
         return str(file)

@@ -105,21 +105,24 @@ def report(
     csv: Annotated[
         Path | None, Option(metavar="FILE", help="Also write every vote, for a spreadsheet.")
     ] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace the --html and --csv files.")] = False,
 ) -> None:
     """Each system's share of the majority votes, the ties, and how far the raters agree."""
     from polarized_vae.study import Study, study_report
-    from polarized_vae.study.export import write_csv, write_html
+    from polarized_vae.study.export import require_writable, write_csv, write_html
     from polarized_vae.study.terminal import print_report
 
     if html and csv and html.resolve() == csv.resolve():
         raise InputError(f"--html and --csv both name {html}. Give each its own file.")
+    for file in filter(None, (html, csv)):
+        require_writable(file, overwrite)
     study = Study(path)
     results = study_report(study)
     if html:
-        write_html(results, path.name, html)
+        write_html(results, path.name, html, overwrite)
         console.print(f"Wrote {html}")
     if csv:
-        write_csv(study, csv)
+        write_csv(study, csv, overwrite)
         console.print(f"Wrote {csv}")
     (print_json if as_json else print_report)(results)
 

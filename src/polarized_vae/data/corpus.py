@@ -1,11 +1,16 @@
 """Distinct examples, what is known about each, and pairs of them."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from polarized_vae.support.typography import straight, visible
+
 Columns = dict[str, list[str | None]]  # None is a blank
+
+_PLAIN_QUOTES = str.maketrans("‘“”", '\'""')
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +70,7 @@ class Corpus:
         return Corpus(examples, _rows_of(self.columns, kept), pairs, self.medium, arrays, places)
 
     def without(self, others: Iterable[str]) -> "Corpus":
-        """The examples that equal none of `others`. Texts match in any case, spacing and final stop."""
+        """The examples that equal none of `others`. Texts match in any case, spacing and typography."""
         form = self.plain_form
         unwanted = set(map(form, others))
         if not unwanted:
@@ -81,4 +86,6 @@ def _rows_of(columns: Columns, indices: list[int]) -> Columns:
 
 
 def _plain_form(text: str) -> str:
+    if not text.isascii():
+        text = straight(visible(unicodedata.normalize("NFKC", text))).translate(_PLAIN_QUOTES)
     return "".join(text.casefold().split()).rstrip(".")

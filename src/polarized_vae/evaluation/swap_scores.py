@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from polarized_vae.arrays.contents import with_copies
 from polarized_vae.evaluation.attribute_scores import Goal, Verdict, is_empty, judges_signature
 from polarized_vae.evaluation.inputs import Job
 from polarized_vae.evaluation.metrics.guards import measure_guards
@@ -37,7 +38,8 @@ class Scored:
 def score_swaps(job: Job, swaps: Swaps, strength: float, guards: bool, seed: int, device: str) -> Scored:
     """Fits the judges first, so that an unknown value is refused before the model writes anything."""
     arrays = None if job.medium == "text" else ArrayReader(job.training or swaps.corpus(job.medium))
-    trainer = JudgeTrainer(job.training and job.training.without(swaps.examples()), arrays, seed)
+    unseen = job.training and job.training.without(with_copies(job.training, list(swaps.examples())))
+    trainer = JudgeTrainer(unseen, arrays, seed)
     goals, left_out = {}, dict[str, str]()
     for name, attribute in job.attributes.items():
         with leaving_out(f"the attribute {name}", left_out):

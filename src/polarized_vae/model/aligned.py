@@ -1,7 +1,7 @@
 """A request that has been read, with a row for each example that is not blank."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -32,6 +32,7 @@ class AlignedRequest:
     filled: np.ndarray  # [examples given] whether each is not blank
     values: dict[str, Tensor]  # codes, or NaN where an example keeps its own
     strength: float
+    shares: dict[str, float] = field(default_factory=dict)  # by subspace, in place of `strength`
 
     @classmethod
     def of(cls, request: Request, network: Network, read: Callable[[Sequence[Example]], Inputs]) -> Self:
@@ -62,6 +63,9 @@ class AlignedRequest:
         }
         return cls(network, examples, inputs, own.select(rows), own.lengths > 0, values, request.strength)
 
+    def strength_of(self, name: str) -> float:
+        return self.shares.get(name, self.strength)
+
     def codes(self, decoding: Decoding, generator: torch.Generator) -> dict[str, Tensor]:
         """By subspace, in the model's order. Each moves `strength` of the way from the example's own."""
         codes = {}
@@ -69,8 +73,8 @@ class AlignedRequest:
             code = inference.code(self.network, name, inputs, decoding, generator)
             if name in self.values:
                 code = code.where(self.values[name].isnan(), self.values[name])
-            if self.strength != 1:
-                code = inference.posterior(self.network, name, self.own).mean.lerp(code, self.strength)
+            if (strength := self.strength_of(name)) != 1:
+                code = inference.posterior(self.network, name, self.own).mean.lerp(code, strength)
             codes[name] = code
         return codes
 

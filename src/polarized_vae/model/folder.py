@@ -11,6 +11,7 @@ from safetensors.torch import save
 
 from polarized_vae.config import Config
 from polarized_vae.model.card import model_card
+from polarized_vae.model.config_paths import with_paths
 from polarized_vae.model.hub import locate
 from polarized_vae.model.inputs import Codec
 from polarized_vae.model.media import every_medium, medium_type
@@ -18,11 +19,13 @@ from polarized_vae.model.medium import Medium
 from polarized_vae.model.network import Network
 from polarized_vae.model.weights import load_weights, stored_weights
 from polarized_vae.support.atomic import staged_in
+from polarized_vae.support.checksums import checksum, verify
 from polarized_vae.support.errors import InputError
+from polarized_vae.support.local_paths import from_alias, to_alias
 
 CONFIG, WEIGHTS, CARD = "config.json", "model.safetensors", "README.md"
 
-_CHECKSUMS = "checksums"  # in the weights' metadata: of the files that were fitted together with them
+CHECKSUMS = "checksums"  # in the weights' metadata: of the weights, and of the files fitted with them
 
 
 def every_file() -> tuple[str, ...]:
@@ -42,11 +45,12 @@ def write_model(folder: Path, medium: Medium, network: Network, card: bytes | No
     try:
         with staged_in(folder) as staging:
             medium.save(staging)
-            checksums = {name: _checksum(staging / name) for name in sorted(medium.files(medium.config))}
+            fitted = {name: _checksum(staging / name) for name in sorted(medium.files(medium.config))}
             weights = {key: value.cpu().contiguous() for key, value in stored_weights(network).items()}
+            checksums = fitted | {WEIGHTS: checksum(weights)}
             # `save_file` would make the file private to its owner, and not raise OSError on a full disk.
-            (staging / WEIGHTS).write_bytes(save(weights, {_CHECKSUMS: json.dumps(checksums)}))
-            stored = {"format_version": medium.FORMAT_VERSION, **medium.config.stored()}
+            (staging / WEIGHTS).write_bytes(save(weights, {CHECKSUMS: json.dumps(checksums)}))
+            stored = {"format_version": medium.FORMAT_VERSION, **with_paths(medium.config, to_alias).stored()}
             (staging / CONFIG).write_text(json.dumps(stored, indent=2) + "\n")
             (staging / CARD).write_bytes(card or model_card(medium.config, medium.describe()).encode())
     except OSError as error:
@@ -61,9 +65,9 @@ def read_model(source: str | Path) -> tuple[Config, Codec, Network, bytes | None
     with _reading(folder, CONFIG):
         config = _read_config(folder / CONFIG)
     with _reading(folder, WEIGHTS), safe_open(folder / WEIGHTS, "pt") as file:
-        checksums = dict(json.loads((file.metadata() or {}).get(_CHECKSUMS, "{}")))
+        checksums = dict(json.loads((file.metadata() or {}).get(CHECKSUMS, "{}")))
         weights = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118 (not a dict)
-        # The format checks sizes and offsets, but has no checksum of the numbers.
+        verify(weights, checksums.get(WEIGHTS))
         if any(tensor.isnan().any() for tensor in weights.values()):
             raise ValueError("A weight is NaN.")
     kind = medium_type(config)
@@ -87,14 +91,14 @@ def _read_config(file: Path) -> Config:
     version = stored.pop("format_version")
     newer = InputError(f"{file} has the newer format {version}. Upgrade polarized-vae to open it.")
     try:
-        config = Config.parse(stored)
+        config = Config.from_stored(stored)
     except InputError as error:
         if version > max(medium.FORMAT_VERSION for medium in every_medium()):
             raise newer from None
         raise InputError(f"{file} cannot be used. {error}") from None
     if version > medium_type(config).FORMAT_VERSION:
         raise newer
-    return config
+    return with_paths(config, from_alias)
 
 
 @contextmanager

@@ -63,6 +63,7 @@ def fine_tuning_config(
             )
         if criterion != initial.subspaces[name].criterion:
             values["subspaces"][name] |= {"criterion": criterion, "mining": {}}
+    values["text"] |= {"learn_spans": False, "hash_unknown": True}  # even if the model is older than these
     rate = _FINE_TUNING_RATE * initial.training.learning_rate
     values["training"] |= _FINE_TUNING | {"learning_rate": rate, "final_learning_rate": rate / 10}
     return _in_language(_with_settings(values, settings), data)

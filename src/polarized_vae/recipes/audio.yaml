@@ -6,7 +6,9 @@ subspaces:
     encoder: {kind: conv, embedding_size: 32, hidden_size: 128}
     kl_weight: 1
 by_criterion:
-  none: *rest
+  none:
+    <<: *rest
+    independence: 100
   default:
     <<: *rest
     loss: infonce

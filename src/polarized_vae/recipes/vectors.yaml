@@ -6,7 +6,9 @@ subspaces:
     encoder: {kind: mlp, hidden_size: 256}
     kl_weight: 1
 by_criterion:
-  none: *rest
+  none:
+    <<: *rest
+    independence: 100
   default:
     <<: *rest
     loss: infonce

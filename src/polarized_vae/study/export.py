@@ -3,11 +3,13 @@
 import csv
 import io
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from polarized_vae.study import wording
 from polarized_vae.study.store import Study
+from polarized_vae.support.atomic import require_free, write_file
 from polarized_vae.support.errors import InputError
 from polarized_vae.support.reports import render_report
 from polarized_vae.support.spreadsheets import as_text
@@ -16,12 +18,13 @@ _COLUMNS = ("rater", "example", "pair", "question", "system", "output", "text", 
 _SQLITE_HEADER = b"SQLite format 3\0"
 
 
-def write_html(report: Mapping[str, Any], title: str, path: Path) -> None:
+def write_html(report: Mapping[str, Any], title: str, path: Path, overwrite: bool = False) -> None:
     page = render_report(__package__, report=report, title=title, wording=wording)
-    _write(path, page.encode(errors="replace"))  # a file's name, the title, need not be Unicode
+    content = page.encode(errors="replace")  # a file's name, the title, need not be Unicode
+    write_file(path, content, overwrite=overwrite)
 
 
-def write_csv(study: Study, path: Path) -> None:
+def write_csv(study: Study, path: Path, overwrite: bool = False) -> None:
     """A row for each vote."""
     table = io.StringIO()
     writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
@@ -31,16 +34,15 @@ def write_csv(study: Study, path: Path) -> None:
         system = wording.together(example.writers(vote.output))
         texts = (vote.question, system, vote.output, example.text, example.syntax, vote.time)
         writer.writerow([as_text(vote.rater), example.number, example.pair, *map(as_text, texts)])
-    _write(path, table.getvalue().encode("utf-8-sig"))  # without the mark, Excel garbles accents
+    content = table.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+    write_file(path, content, overwrite=overwrite)
 
 
-def _write(path: Path, content: bytes) -> None:
-    try:
+def require_writable(path: Path, overwrite: bool) -> None:
+    """Refuses a file that exists, and a study even with `overwrite`."""
+    with suppress(OSError):  # writing reports it
         if path.is_file():
             with path.open("rb") as file:
                 if file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER:
                     raise InputError(f"{path} is a study or another database. Name another file to write.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Name another file.") from None
+    require_free(path, overwrite)

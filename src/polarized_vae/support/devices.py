@@ -1,6 +1,7 @@
 """Which processor does the work, and at what precision."""
 
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -12,6 +13,11 @@ from torch import Tensor, nn
 from polarized_vae.support.errors import InputError
 
 logger = logging.getLogger(__name__)
+
+# A forked process has none of OpenMP's threads, and would wait for them for ever. DataLoader does the same.
+if os.name == "posix":
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
 
 _chosen = ContextVar("chosen", default="auto")
 

@@ -2,10 +2,15 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Any
 
 
 class InputError(ValueError):
     """Bad input. The message says what is wrong and how to fix it. The command line prints it and exits 2."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Lets a worker process send it back. The default would call a subclass with the message alone."""
+        return ValueError.__new__, (type(self), *self.args), vars(self)
 
 
 def unknown_choice(kind: str, name: str, choices: Iterable[str]) -> InputError:

@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
-from safetensors import SafetensorError
-from safetensors.torch import load, save
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
 
 from polarized_vae.support.atomic import staged_in
+from polarized_vae.support.checksums import CHECKSUM, checksum, verify
 from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.network import Sizes, SpanNetwork
 from polarized_vae.syntax.spans import Chain
@@ -40,14 +41,19 @@ def read_folder(folder: Path) -> tuple[Description, SpanNetwork]:
             )
         description = Description.model_validate_json(stored)
         network = description.new_network()
-        network.load_state_dict(load((folder / WEIGHTS).read_bytes()))
+        with safe_open(folder / WEIGHTS, "pt") as file:
+            weights = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (not a dict)
+            verify(weights, (file.metadata() or {}).get(CHECKSUM))
+        network.load_state_dict(weights)
+    except InputError:
+        raise
     except OSError as error:
         raise InputError(f"{folder} is not a parser ({error}). {hint}") from None
     except ValidationError as error:
         first = error.errors()[0]
         cause = ": ".join([*map(str, first["loc"]), first["msg"]])
         raise InputError(f"Cannot use {folder / DESCRIPTION} ({cause}). {hint}") from None
-    except (SafetensorError, RuntimeError):
+    except (SafetensorError, RuntimeError, ValueError):
         raise InputError(f"{folder / WEIGHTS} is damaged or belongs to another parser. {hint}") from None
     return description, network
 
@@ -67,7 +73,7 @@ def write_folder(folder: Path, description: Description, network: SpanNetwork) -
     weights = {name: tensor.half() for name, tensor in network.state_dict().items()}
     try:
         with staged_in(folder) as staging:
-            (staging / WEIGHTS).write_bytes(save(weights))
+            (staging / WEIGHTS).write_bytes(save(weights, {CHECKSUM: checksum(weights)}))
             (staging / DESCRIPTION).write_text(description.model_dump_json() + "\n", encoding="utf-8")
     except OSError as error:
         raise _unwritable(folder, error) from None

@@ -1,5 +1,6 @@
 """Sentences in, constituency trees out."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -9,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from polarized_vae.support.cache import Arrays, cached, fingerprint
+from polarized_vae.support.cache import Arrays, cached, fingerprint, forget
 from polarized_vae.support.errors import ExampleError, InputError
 from polarized_vae.support.progress import progress
 from polarized_vae.syntax.batching import equal_length_batches
@@ -18,12 +19,13 @@ from polarized_vae.syntax.features import Features
 from polarized_vae.syntax.folder import BUNDLED, Description, claim_folder, read_folder, write_folder
 from polarized_vae.syntax.network import SpanNetwork
 from polarized_vae.syntax.spans import Bracketing
-from polarized_vae.syntax.tree import Tree
+from polarized_vae.syntax.tree import Tree, escaped
 from polarized_vae.syntax.words import WORD_PATTERN, split_words, too_long
 
 MAX_WORDS = 250
 _CHUNK = 8192  # sentences sorted, held and cached at a time
 _SPANS_PER_BATCH = 16384
+_WORD, _BLANK = re.compile(r"(?<=[^\s()] )[^\s()]+(?=\))", re.ASCII), "\t"
 
 
 class Parser:
@@ -88,7 +90,8 @@ class Parser:
 
 
 def parse_cached(sentences: Sequence[str], parser_folder: Path | None = None) -> list[str]:
-    """Penn brackets for each sentence, kept on disk under a hash of the sentences and the parser."""
+    """Penn brackets for each sentence, kept on disk, without their words, under a hash of the input."""
+    forget("trees", "notes")  # the first release kept the words there
     parser = Parser.load(parser_folder)
     weights = [tensor.numpy() for tensor in parser.network.state_dict().values()]
     parser_key = fingerprint(WORD_PATTERN, parser.description.model_dump(), *weights)
@@ -97,8 +100,9 @@ def parse_cached(sentences: Sequence[str], parser_folder: Path | None = None) ->
     with progress("Parsing", len(distinct)) as advance:
         for start in range(0, len(distinct), _CHUNK):
             chunk = distinct[start : start + _CHUNK]
-            stored = cached("trees", fingerprint(parser_key, chunk), partial(_packed_trees, parser, chunk))
-            brackets.update(zip(chunk, stored["lines"].tobytes().decode().split("\n"), strict=True))
+            stored = cached("parses", fingerprint(parser_key, chunk), partial(_packed_trees, parser, chunk))
+            for sentence, line in zip(chunk, stored["lines"].tobytes().decode().split("\n"), strict=True):
+                brackets[sentence] = _with_words(line, split_words(sentence))
             advance(len(chunk))
     return [brackets[sentence] for sentence in sentences]
 
@@ -113,7 +117,13 @@ def refuse_long_sentences(sentences: Iterable[str]) -> None:
 
 
 def _packed_trees(parser: Parser, sentences: list[str]) -> Arrays:
-    return {"lines": np.frombuffer("\n".join(map(str, parser.parse(sentences))).encode(), np.uint8)}
+    lines = (_WORD.sub(_BLANK, str(tree)) for tree in parser.parse(sentences))
+    return {"lines": np.frombuffer("\n".join(lines).encode(), np.uint8)}
+
+
+def _with_words(brackets: str, words: list[str]) -> str:
+    pieces = zip(brackets.split(_BLANK), [*map(escaped, words), ""], strict=True)
+    return "".join(map("".join, pieces))
 
 
 def _within_limit(words: list[str]) -> list[str]:

@@ -63,7 +63,7 @@ def annotate(tree: Tree) -> tuple[list[str], list[TokenFeatures]]:
     """The words, with contractions written out, and the features of each."""
     places = _places(tree)
     tags = [leaf.label for leaf, *_ in places]
-    words = _in_full([leaf.word or "" for leaf, *_ in places], tags)
+    words = written_out([leaf.word or "" for leaf, *_ in places], tags)
     past = next((tag for tag in tags if tag in ("VBD", "VBZ", "VBP", "MD")), "") == "VBD"
     names = _names(words, tags)
     token_features: list[TokenFeatures] = []
@@ -94,7 +94,8 @@ def _places(tree: Tree) -> list[tuple[Tree, Tree, str, int]]:
     return places
 
 
-def _in_full(words: list[str], tags: list[str]) -> list[str]:
+def written_out(words: list[str], tags: list[str]) -> list[str]:
+    """With contractions in full."""
     plain = [word.lower().replace("’", "'") for word in words]
     full = []
     for word, short, tag, following in zip(words, plain, tags, [*plain[1:], ""], strict=False):

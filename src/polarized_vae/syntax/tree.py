@@ -72,7 +72,7 @@ class Tree:
             if node is None:
                 pieces.append(")")
             elif node.word is not None:
-                pieces.append(f" ({node.label} {node.word.replace('(', '-LRB-').replace(')', '-RRB-')})")
+                pieces.append(f" ({node.label} {escaped(node.word)})")
             else:
                 pieces.append(f" ({node.label}")
                 pending += [None, *node.children[::-1]]
@@ -83,6 +83,10 @@ class Tree:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tree) and str(self) == str(other)
+
+
+def escaped(word: str) -> str:
+    return word.replace("(", "-LRB-").replace(")", "-RRB-")
 
 
 def read_tree(brackets: str) -> Tree:

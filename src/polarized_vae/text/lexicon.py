@@ -14,10 +14,12 @@ import numpy as np
 from polarized_vae.config import TextConfig
 from polarized_vae.support.cache import Arrays, cached, fingerprint
 from polarized_vae.support.progress import progress
+from polarized_vae.support.typography import straight
 from polarized_vae.syntax.heads import NO_HEAD
 from polarized_vae.syntax.parser import Parser, parse_cached
-from polarized_vae.syntax.token_features import TAGS, VERSION, Kind, TokenFeatures, annotate
+from polarized_vae.syntax.token_features import TAGS, VERSION, Kind, TokenFeatures, annotate, written_out
 from polarized_vae.syntax.tree import ROOT, Tree, read_tree
+from polarized_vae.syntax.words import split_words
 from polarized_vae.text.sequences import UNKNOWN, Sequences
 from polarized_vae.text.verbs import FORM_OF_TAG, MISSING, Verbs, verb_forms
 from polarized_vae.text.vocabulary import Vocabulary
@@ -108,7 +110,7 @@ class Lexicon(Vocabulary):
         for part in parts:
             own = [index.setdefault(word, len(index)) for word in _lines(part["distinct"])]
             places.append(np.array(own, np.int64)[part["words"]])
-        at, lower = np.concatenate(places), [word.lower() for word in index]
+        at, lower = np.concatenate(places), [straight(word).lower() for word in index]
         found = dict(
             zip(TokenFeatures._fields, np.concatenate([part["notes"] for part in parts]).T, strict=True)
         )
@@ -177,25 +179,40 @@ def _annotated_corpus(texts: Sequence[str]) -> list[Arrays]:
     with progress("Finding roles", len(texts)) as advance:
         for start in range(0, len(texts), _CHUNK):
             chunk = brackets[start : start + _CHUNK]
-            compute = partial(_annotated, map(read_tree, chunk))
-            parts.append(cached("notes", fingerprint(VERSION, chunk), compute))
+            stored = cached("token-features", fingerprint(VERSION, chunk), partial(_wordless, chunk))
+            parts.append(_with_words(stored, texts[start : start + _CHUNK]))
             advance(len(chunk))
     return parts
 
 
+def _wordless(brackets: list[str]) -> Arrays:
+    found = _annotated(map(read_tree, brackets))
+    return {name: found[name] for name in ("notes", "lengths")}
+
+
+def _with_words(stored: Arrays, texts: Sequence[str]) -> Arrays:
+    tags, words = [TAGS[tag] for tag in stored["notes"][:, 0].tolist()], list[str]()
+    for typed in map(split_words, texts):
+        words += written_out(typed, tags[len(words) : len(words) + len(typed)])
+    return stored | _indexed(words)
+
+
 def _annotated(trees: Iterable[Tree]) -> Arrays:
-    index: dict[str, int] = {}
     words, rows, lengths = [], [], []
     for typed, found in map(annotate, trees):
-        words += [index.setdefault(word, len(index)) for word in typed]
+        words += typed
         rows += found
         lengths.append(len(typed))
-    return {
-        "distinct": np.frombuffer("\n".join(index).encode(), np.uint8),
-        "words": np.array(words, np.int64),
+    return _indexed(words) | {
         "notes": np.array(rows, np.int32).reshape(-1, len(TokenFeatures._fields)),
         "lengths": np.array(lengths, np.int64),
     }
+
+
+def _indexed(words: list[str]) -> Arrays:
+    index: dict[str, int] = {}
+    places = np.array([index.setdefault(word, len(index)) for word in words], np.int64)
+    return {"distinct": np.frombuffer("\n".join(index).encode(), np.uint8), "words": places}
 
 
 def _lines(data: np.ndarray) -> list[str]:

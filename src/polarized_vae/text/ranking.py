@@ -35,12 +35,16 @@ class CandidatePool:
         return totals
 
     def best(
-        self, totals: np.ndarray, count: int, key: Callable[[str], Hashable] | None = None
+        self,
+        totals: np.ndarray,
+        count: int,
+        allowed: Callable[[int, str], bool],
+        key: Callable[[str], Hashable] | None = None,
     ) -> list[list[Candidate]]:
-        """For each input, up to `count` candidates, best first. Of texts with an equal `key`, one is kept."""
+        """For each input, the best `count` that are `allowed` for it. Of texts with an equal `key`, one."""
         kept: list[dict[Hashable, int]] = [{} for _ in range(self.input_count)]
         for at in np.argsort(-totals, kind="stable").tolist():
-            if len(own := kept[self.owners[at]]) < count:
+            if len(own := kept[self.owners[at]]) < count and allowed(self.owners[at], self.texts[at]):
                 own.setdefault(key(self.texts[at]) if key else at, at)
         return [[self._candidate(at, totals[at]) for at in own.values()] for own in kept]
 

@@ -13,6 +13,7 @@ from torch.nn.functional import embedding, embedding_bag
 
 from polarized_vae.config import EncoderConfig
 from polarized_vae.support.devices import on
+from polarized_vae.support.typography import straight
 from polarized_vae.text.sequences import Sequences
 
 # A stored model depends on these, and on the hash.
@@ -30,7 +31,7 @@ class SubwordEncoder(nn.Module):
     The weights start from IDF and the vectors at random, so cosines start near those of TF-IDF.
     """
 
-    def __init__(self, config: EncoderConfig, vocabulary_size: int) -> None:
+    def __init__(self, config: EncoderConfig, vocabulary_size: int, hash_unknown: bool = False) -> None:
         super().__init__()
         self.vectors = nn.Parameter(torch.randn(_VECTORS, config.embedding_size))
         self.log_weights = nn.Parameter(torch.zeros(_WEIGHTS, 1))
@@ -64,7 +65,7 @@ class SubwordEncoder(nn.Module):
 @lru_cache(maxsize=1 << 16)
 def features_of(word: str) -> tuple[int, ...]:
     """32-bit hashes of the word and of its character n-grams, in any letter case."""
-    marked = f"<{unicodedata.normalize('NFC', word).casefold()}>"
+    marked = f"<{unicodedata.normalize('NFC', straight(word)).casefold()}>"
     starts = range(min(len(marked), _LONGEST_WORD))
     ngrams = [marked[start : start + n] for n in _ORDERS for start in starts if start + n <= len(marked)]
     return tuple(zlib.crc32(feature.encode()) for feature in dict.fromkeys([marked, *ngrams]))

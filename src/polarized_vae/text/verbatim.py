@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from polarized_vae.support.typography import straight
 from polarized_vae.syntax.words import join_words, looks_tokenized, spaces_before, split_words
 from polarized_vae.text.sequences import Sequences
 from polarized_vae.text.vocabulary import Vocabulary
@@ -33,7 +34,7 @@ class Verbatim(Vocabulary):
         at, bounds = np.array(words), np.array([0, *ends[:-1]])
         token_features = {
             "word": np.array(list(index), object)[at],
-            "key": np.array([zlib.crc32(word.casefold().encode()) for word in index])[at],
+            "key": np.array([zlib.crc32(straight(word).casefold().encode()) for word in index])[at],
             "mark": np.array([not any(map(str.isalnum, word)) for word in index])[at],
             "space": np.bincount(spaced, minlength=len(at)) > 0,
         }

@@ -11,7 +11,9 @@ from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 
 from polarized_vae.config import TextConfig
 from polarized_vae.support.errors import InputError
+from polarized_vae.support.typography import straight, visible
 from polarized_vae.syntax.words import WORD_PATTERN, join_words, looks_tokenized, spaces_before, split_words
+from polarized_vae.text.placeholders import without_private_spans
 from polarized_vae.text.sequences import BOUNDARY, UNKNOWN, Sequences
 
 _TOKENIZER, _CASING = "tokenizer.json", "casing.json"
@@ -38,7 +40,8 @@ class Vocabulary:
         normalizer = normalizers.Sequence([normalizers.NFC(), *[normalizers.Lowercase()] * config.lowercase])
         first: Counter[str] = Counter()
         later: Counter[str] = Counter()
-        for words in map(split_words, texts):
+        learnt = texts if config.learn_spans else map(without_private_spans, map(visible, texts))
+        for words in map(split_words, learnt):
             first.update(words[:1])
             later.update(words[1:])
         counts: Counter[str] = Counter()
@@ -99,7 +102,9 @@ class Vocabulary:
         return self.encode(texts)
 
     def id_of(self, word: str) -> int:
-        return self._tokenizer.token_to_id(self._tokenizer.normalizer.normalize_str(word)) or UNKNOWN
+        """The same for both kinds of apostrophe, whichever the training text had."""
+        word, find = straight(self._tokenizer.normalizer.normalize_str(word)), self._tokenizer.token_to_id
+        return find(word) or find(word.replace("'", "’")) or UNKNOWN
 
     def written(self, index: int) -> str:
         return self._written[index]

@@ -2,7 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -18,14 +19,20 @@ from polarized_vae.model.inference import joined, random_stream
 from polarized_vae.model.network import Network
 from polarized_vae.model.request import Request
 from polarized_vae.support.errors import InputError
+from polarized_vae.support.typography import visible
+from polarized_vae.text.answers import first_texts, unchanged
 from polarized_vae.text.encoder import ENCODERS
 from polarized_vae.text.lexicon import Lexicon
 from polarized_vae.text.medium import TextMedium
+from polarized_vae.text.sentence_requests import Allowed, answer_by_sentence
 from polarized_vae.text.sequences import Sequences
 from polarized_vae.text.subwords import SubwordEncoder
 from polarized_vae.text.verbatim import Verbatim
 from polarized_vae.text.vocabulary import Vocabulary
 from polarized_vae.text.writer import Writer
+
+NO_CHANGE = "No rewrite is nearer to what was asked for."
+NO_STRENGTH = "The strength is 0."
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,12 @@ class RankingJob:
     codes: Mapping[str, Tensor]  # by subspace, in the model's order
     count: int
     meaning_weight: float
+    own: Sequences  # the request's own texts
+    strengths: Mapping[str, float]  # of the subspaces that have exemplars
+    allowed: Allowed
+
+
+Search = Callable[[RankingJob], list[list[Candidate]]]
 
 
 class WordLevelMedium(TextMedium[Vocabulary, Sequences]):
@@ -59,8 +72,7 @@ class WordLevelMedium(TextMedium[Vocabulary, Sequences]):
     @classmethod
     def vocabulary_type(cls, config: Config) -> type[Vocabulary]:
         """The simplest that gives the encoders the token features that they read."""
-        spells = any(subspace.encoder.kind == "subwords" for subspace in config.subspaces.values())
-        return Lexicon if config.parsed else Verbatim if spells else Vocabulary
+        return Lexicon if config.parsed else Verbatim
 
     @classmethod
     def files(cls, config: Config) -> tuple[str, ...]:
@@ -77,11 +89,11 @@ class WordLevelMedium(TextMedium[Vocabulary, Sequences]):
         return f"sentences of up to {self.config.text.max_words} words, with {len(self.codec):,} words known"
 
     def encoder(self, config: EncoderConfig) -> nn.Module:
-        return ENCODERS[config.kind](config, len(self.codec))
+        return ENCODERS[config.kind](config, len(self.codec), self.config.text.hash_unknown)
 
     def read(self, examples: Sequence[str]) -> Sequences:
         self.require_sentences(examples)
-        return self.codec.encode(examples)
+        return self.codec.encode(list(map(visible, examples)))
 
     def write(
         self,
@@ -94,17 +106,35 @@ class WordLevelMedium(TextMedium[Vocabulary, Sequences]):
         return self._writer(network, decoding).write(joined(codes), sources, decoding, generator)
 
     def transfer(self, network: Network, request: Request) -> list[str]:
-        aligned = AlignedRequest.of(request, network, self.read)
-        if self.RANKS and (request.exemplars or request.values) and request.decoding.ranks:
-            found = self._search(self.ranked_transfers, aligned, request)
-            if all(found):  # else some never ended within the limit, which plain decoding reports
-                return aligned.in_place([best.text for (best,) in found], self.blank)
-        return self._decode(aligned, request.decoding)
+        return first_texts(self._transfers(network, request))
 
     def candidates(self, network: Network, request: Request) -> list[list[Candidate]]:
         request.check_ranking()
-        aligned = AlignedRequest.of(request, network, self.read)
-        return list(map(list, aligned.in_place(self._search(self.ranked_transfers, aligned, request), [])))
+        found = self._answers(network, request, self.ranked_transfers)
+        for text, own in zip(request.examples, found, strict=True):
+            if own and own[0].text == text and (request.exemplars or request.values):
+                own[0] = own[0]._replace(reason=own[0].reason or NO_CHANGE)
+        return found
+
+    def interpolate(self, network: Network, request: Request) -> list[str]:
+        """A step with the words of one end is a transfer of that end. The others come from codes alone."""
+        shares = {name: request.shares.get(name, [0.0] * request.count) for name in self.config.subspaces}
+        between = [step for step, share in enumerate(shares[self.config.source]) if share not in (0, 1)]
+        inner = {name: [own[step] for step in between] for name, own in shares.items()}
+        written = super().interpolate(network, replace(request, count=len(between), shares=inner))
+        found = {
+            step: [Candidate(text, 0.0, {}, [], [])] for step, text in zip(between, written, strict=True)
+        }
+        for step in sorted(set(range(request.count)) - set(between)):
+            end = int(shares[self.config.source][step])
+            moving = {name: abs(own[step] - end) for name, own in shares.items() if own[step] != end}
+            text, other = request.examples[end], request.examples[1 - end]
+            if self.RANKS and not moving:
+                found[step] = [Candidate(text, 0.0, {}, [], [])]
+            else:
+                transfer = Request([text], request.decoding, {name: [other] for name in moving})
+                (found[step],) = self._transfers(network, transfer, moving)
+        return first_texts([found[step] for step in range(request.count)])
 
     def paraphrase(self, network: Network, request: Request) -> list[list[Candidate]]:
         request.check_ranking()
@@ -122,7 +152,7 @@ class WordLevelMedium(TextMedium[Vocabulary, Sequences]):
         return codec.extended(Vocabulary.fit(corpus.examples, config.text))
 
     def read_corpus(self, corpus: Corpus) -> Sequences:
-        return self.codec.encode_corpus(corpus.examples)
+        return self.codec.encode_corpus(list(map(visible, corpus.examples)))
 
     def adapt(self, network: Network, inputs: Sequences, values: Mapping[str, np.ndarray]) -> None:
         network.decoder.adapt_to(inputs, self.config.training.softmax_words)
@@ -131,13 +161,44 @@ class WordLevelMedium(TextMedium[Vocabulary, Sequences]):
                 subspace.encoder.adapt_to(inputs)
 
     def _writer(self, network: Network, decoding: Decoding) -> Writer:
-        return self.WRITER(network, self.codec, decoding.max_words or self.config.decoder.max_words)
+        longest = max(self.config.decoder.max_words, self.config.text.max_words)
+        return self.WRITER(network, self.codec, decoding.max_words or longest)
+
+    def _transfers(
+        self, network: Network, request: Request, shares: dict[str, float] | None = None
+    ) -> list[list[Candidate]]:
+        ranked = self.RANKS and (request.exemplars or request.values) and request.decoding.ranks
+        return self._answers(network, request, self.ranked_transfers if ranked else None, shares)
+
+    def _answers(
+        self,
+        network: Network,
+        request: Request,
+        search: Search | None,
+        shares: dict[str, float] | None = None,
+    ) -> list[list[Candidate]]:
+        """Without a `search`, each sentence is decoded once. `shares` are strengths, by subspace."""
+        source = self.config.source
+        if not request.strength:  # the words stay the text's own
+            others = {name: given for name, given in request.exemplars.items() if name != source}
+            request = replace(request, exemplars=others)
+
+        def write(aligned: AlignedRequest, allowed: Allowed) -> list[list[Candidate]]:
+            aligned = replace(aligned, shares=shares or {})
+            if self.RANKS and not request.strength:
+                return [[unchanged(text, NO_STRENGTH)] for text in aligned.examples[source]]
+            if search:
+                return self._search(search, aligned, request, allowed)
+            texts = enumerate(self._decode(aligned, request.decoding))
+            return [[Candidate(text, 0.0, {}, [], [])] * allowed(row, text) for row, text in texts]
+
+        return answer_by_sentence(self, network, request, write)
 
     def _search(
-        self, search: Callable[[RankingJob], list[list[Candidate]]], aligned: AlignedRequest, request: Request
+        self, search: Search, aligned: AlignedRequest, request: Request, allowed: Allowed
     ) -> list[list[Candidate]]:
-        """The candidates of the texts that are not blank, found a part at a time to bound the memory."""
-        decoding, source, found = request.decoding, self.config.source, []
+        """The candidates of texts that are not blank, found a part at a time to bound the memory."""
+        decoding, source, found = request.decoding, self.config.source, list[list[Candidate]]()
         for part in aligned.parts():
             job = RankingJob(
                 network=part.network,
@@ -148,6 +209,9 @@ class WordLevelMedium(TextMedium[Vocabulary, Sequences]):
                 codes=part.codes(decoding, random_stream(decoding)),
                 count=request.count,
                 meaning_weight=decoding.meaning_weight,
+                own=part.own,
+                strengths={name: part.strength_of(name) for name in request.exemplars},
+                allowed=partial(lambda first, row, text: allowed(first + row, text), len(found)),
             )
             found += search(job)
         return found

@@ -2,16 +2,16 @@
 
 import logging
 import os
-import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from polarized_vae.arrays.contents import with_copies
 from polarized_vae.config import Config
 from polarized_vae.criteria.custom import custom_criteria
-from polarized_vae.data import Source, corpus_from, held_out_from, sentences_from
+from polarized_vae.data import Source, corpus_from, held_out_from
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model import folder as model_folder
 from polarized_vae.proximity import proximity_named
@@ -22,6 +22,7 @@ from polarized_vae.support.devices import default_device, resolve_device
 from polarized_vae.support.errors import InputError
 from polarized_vae.support.progress import narrated
 from polarized_vae.training.attributes import with_values
+from polarized_vae.training.checkpoint import begun_with
 from polarized_vae.training.dataset import Dataset, prepare
 from polarized_vae.training.fine_tuning import Initial
 from polarized_vae.training.loop import Run, new_network
@@ -29,6 +30,7 @@ from polarized_vae.training.objective import Objective
 from polarized_vae.training.plan import Plan
 from polarized_vae.training.process_group import join_process_group
 from polarized_vae.training.run_folder import CHECKPOINT, RunFolder
+from polarized_vae.training.temporary_folder import temporary_folder
 
 logger = logging.getLogger(__name__)
 
@@ -62,6 +64,7 @@ def train(
     objects, and `settings` maps dotted keys to values. Both are laid over `recipe`, over the YAML file
     `config`, or over the model `init` that is to be fine-tuned ("english" is the bundled one). Without any of
     those, the recipe follows the data. With `out`, the model, its metrics and a checkpoint are kept there.
+    Without it, a run that is stopped is kept in a temporary folder, which a warning names.
 
     Refuses, with an `InputError` and before any training: unreadable data, a bad setting, a criterion that
     finds no positives, and an `out` that holds a model (unless `overwrite` or `resume` is set).
@@ -89,19 +92,19 @@ def train(
             recipe, Path(config) if config else None, named, changes, initial.config if initial else None
         )
         kept = out if group.is_leader else None
-        folder = RunFolder(
-            Path(kept or stack.enter_context(tempfile.TemporaryDirectory())), temporary=not kept
-        )
+        home = Path(kept or stack.enter_context(temporary_folder(keep_unfinished=group.is_leader)))
+        folder = RunFolder(home, resume=resume, overwrite=overwrite)
         mined: list[str] = []
         folder.reading = reading
 
         def get_ready() -> tuple[Dataset, Config]:
-            stack.enter_context(folder.claimed(resume=resume, overwrite=overwrite))
+            stack.enter_context(folder.claimed())
+            begun = begun_with(folder.checkpoint) if resume else {}
             with noting_entries(mined), default_device(str(group.device)):
-                return _prepared(data, dev, exclude, reading, plan, initial)
+                return _prepared(data, dev, exclude, reading, replace(plan, begun_with=begun), initial)
 
         def best_model() -> PolarizedVAE:
-            return PolarizedVAE.from_pretrained(folder.path, device=str(group.device))
+            return PolarizedVAE.from_pretrained(home, device=str(group.device))
 
         sent = {cache_folder(): mined, folder.path: [CHECKPOINT] * resume}
         dataset, resolved = group.run_leader_first(get_ready, sent)
@@ -111,11 +114,12 @@ def train(
         if group.device.type == "mps":  # which does not suit every network
             group = replace(group, device=resolve_device(device, network))
         run = Run(Objective(network), dataset, resolved, folder, group, resume)
-        folder.record_sources(_files(data))
+        folder.sources = _files(data)
         run.finish()
+        group.run_on_leader(folder.finish)
         if kept:
             logger.info("The best model on dev is in %s.", kept)
-        return group.run_leader_first(best_model, {folder.path: model_folder.every_file()})
+        return group.run_leader_first(best_model, {home: model_folder.every_file()})
 
 
 def _prepared(
@@ -130,11 +134,15 @@ def _prepared(
     config = plan.config(corpus)
     for subspace in config.subspaces.values():
         proximity_named(subspace.proximity)
-    excluded, held_out = [] if exclude is None else sentences_from(exclude, **reading), None
+    excluded, arrays, held_out = list[str](), {}, None
+    if exclude is not None and not (isinstance(exclude, list | tuple) and not exclude):
+        unwanted, excluded = held_out_from(exclude, **reading)
+        arrays = unwanted.arrays
     if dev is not None:
-        held_out, sentences = held_out_from(dev, **reading)
         # A dev table's exemplars and references are not validated on, but must not be trained on either.
-        excluded = [*excluded, *set(sentences) - set(held_out.examples)]
+        held_out, sentences = held_out_from(dev, **reading)
+        excluded, arrays = excluded + sentences, arrays | held_out.arrays
+    excluded = list(set(with_copies(corpus, excluded, arrays)) - set(held_out.examples if held_out else ()))
     dataset = prepare(corpus, held_out, excluded, config, initial.codec if initial else None)
     dataset, config = with_values(dataset, config)
     return initial.inherited_by(dataset, config) if initial else dataset, config

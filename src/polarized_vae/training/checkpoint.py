@@ -6,12 +6,14 @@ The order of the data and all noise follow from the seed and the step, so no ran
 import json
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
 from polarized_vae.model.weights import load_weights, stored_weights
+from polarized_vae.support.checksums import CHECKSUM, checksum, verify
 from polarized_vae.support.errors import InputError
 from polarized_vae.training.origin import Origin
 from polarized_vae.training.run_state import RunState
@@ -26,12 +28,23 @@ def checkpoint_bytes(learner: Learner, state: RunState, origin: Origin) -> bytes
     tensors = {f"weights.{name}": value for name, value in stored_weights(learner.objective).items()}
     for index, moments in learner.optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer.{index}.{name}": value for name, value in moments.items()}
+    tensors = {name: value.cpu().contiguous() for name, value in tensors.items()}
     metadata = {
+        CHECKSUM: checksum(tensors),
         "format_version": str(FORMAT_VERSION),
         "state": json.dumps(asdict(state)),
         "origin": json.dumps(asdict(origin)),
     }
-    return save({name: value.cpu().contiguous() for name, value in tensors.items()}, metadata)
+    return save(tensors, metadata)
+
+
+def begun_with(path: Path) -> dict[str, Any]:
+    """The run's stored configuration. Empty if there is none, or if `load_checkpoint` will refuse it."""
+    try:
+        with safe_open(path, "pt") as file:
+            return dict(json.loads(file.metadata()["origin"])["config"])
+    except (OSError, SafetensorError, LookupError, TypeError, ValueError):
+        return {}
 
 
 def load_checkpoint(path: Path, learner: Learner, origin: Origin) -> RunState:
@@ -45,7 +58,9 @@ def load_checkpoint(path: Path, learner: Learner, origin: Origin) -> RunState:
                 )
             _refuse_changes(path, Origin(**json.loads(metadata["origin"])).changes(origin))
             # Cloned, as a tensor is otherwise a view of the file, which the next checkpoint replaces.
-            _restore(learner, {name: file.get_tensor(name).clone() for name in file.keys()})  # noqa: SIM118
+            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+            verify(tensors, metadata.get(CHECKSUM))
+            _restore(learner, tensors)
             return RunState(**json.loads(metadata["state"]))
     except InputError:
         raise

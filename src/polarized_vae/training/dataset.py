@@ -40,9 +40,11 @@ class Dataset:
     values: dict[str, np.ndarray] = field(default_factory=dict)  # by subspace: see `with_values`
     card: bytes | None = None  # None: the model writes its own
 
+    def mined(self) -> list[np.ndarray]:
+        return [relation.positives.indices for relation in self.train.relations.values()]
+
     def fingerprint(self) -> str:
-        mined = [relation.positives.indices for relation in self.train.relations.values()]
-        return fingerprint(self.train.corpus.examples, self.dev.corpus.examples, *mined)
+        return fingerprint(self.train.corpus.examples, self.dev.corpus.examples, *self.mined())
 
 
 def prepare(

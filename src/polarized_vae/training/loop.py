@@ -83,10 +83,11 @@ class Run:
             self._train(interruption, advance)
             (signal,) = self._group.maximum(interruption.number)
         if signal:
-            if self._group.is_leader and not self._folder.temporary and self._state.step:
+            if self._group.is_leader and self._state.step:
                 logger.warning(
-                    "Stopped at step %s, which is saved in %s. The same command with --resume goes on.",
-                    *(f"{self._state.step:,}", self._folder.path),
+                    "Stopped at step %s, which is saved in %s. To go on, use --out %s --resume, and no "
+                    "--overwrite.",
+                    *(f"{self._state.step:,}", self._folder.path, self._folder.home),
                 )
             interruption.obey(int(signal))
         if self._state.out_of_patience(self._config):

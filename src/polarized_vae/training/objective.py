@@ -1,6 +1,7 @@
 """The paper's objective (eq. 1 and 5)."""
 
 import math
+from itertools import permutations
 
 import numpy as np
 import torch
@@ -10,6 +11,7 @@ from polarized_vae.config import MultitaskConfig
 from polarized_vae.model.network import Network
 from polarized_vae.support.devices import on
 from polarized_vae.training.batches import Batch
+from polarized_vae.training.independence import dependence
 from polarized_vae.training.multitask import Multitask
 from polarized_vae.training.proximity_loss import proximity_loss
 
@@ -38,11 +40,12 @@ class Objective(nn.Module):
     def forward(self, batch: Batch, kl_share: float) -> tuple[Tensor, Tensor]:
         """The loss, and the part of it that is reconstruction."""
         rng = np.random.default_rng(batch.seed)
-        codes, sources, regularisers = [], [], []
+        codes, sources, regularisers, of_anchors = [], [], [], {}
         for (name, subspace), multitask in zip(self.network.by_name.items(), self.multitask, strict=True):
             config, posteriors = subspace.config, subspace(batch.inputs[name])
             samples, code_rows = posteriors.sample(), on(posteriors.mean.device, batch.code_rows[name])
             codes.append(samples[code_rows])
+            of_anchors[name] = posteriors.mean[: len(batch.anchors)]
             if config.memory:
                 sources.append(batch.inputs[name].select(batch.code_rows[name]))
 
@@ -52,5 +55,14 @@ class Objective(nn.Module):
                 compared = posteriors._replace(mean=samples) if config.compare == "samples" else posteriors
                 regularisers.append(config.weight * proximity_loss(subspace, compared, batch.tuples[name]))
 
+        regularisers += self._dependences(of_anchors)
         reconstruction = self.network.decoder(torch.cat(codes, 1), batch.anchors, rng, *sources)
         return reconstruction + sum(regularisers), reconstruction.detach()
+
+    def _dependences(self, means: dict[str, Tensor]) -> list[Tensor]:
+        configs = {name: subspace.config for name, subspace in self.network.by_name.items()}
+        return [
+            configs[name].independence * dependence(means[name], means[other])
+            for name, other in permutations(configs, 2)
+            if configs[name].independence and configs[other].polarized
+        ]

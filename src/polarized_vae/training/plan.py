@@ -19,8 +19,13 @@ class Plan:
     subspaces: Mapping[str, str] | Iterable[str] | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
     initial: Config | None = None  # of the model to fine-tune
+    begun_with: Mapping[str, Any] = field(default_factory=dict)  # the stored configuration of a resumed run
 
     def config(self, corpus: Corpus) -> Config:
+        config = self._resolved(corpus)
+        return config.as_when_stored(self.begun_with) if self.begun_with else config
+
+    def _resolved(self, corpus: Corpus) -> Config:
         criteria = assignments(self.subspaces or (), "NAME=CRITERION")
         kinds = {criterion: kind_of(criterion, corpus) for criterion in criteria.values()}
         data = DataProfile(

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +16,25 @@ from polarized_vae.support.errors import InputError
 from polarized_vae.support.local_paths import from_alias, to_alias
 
 CHECKPOINT, METRICS, SOURCES = "checkpoint.safetensors", "metrics.jsonl", "run.json"
+LOCK = ".pvae.lock"
+NEXT_RUN = "pvae-next-run"  # the subfolder of a run that is to replace the folder's own
+_MOVING = "pvae-finished-run"  # the same, while its files move up
 
 
 class RunFolder:
-    """The checkpoint is written first and the other files follow from it, so a killed run can resume."""
+    """The checkpoint is written first and the other files follow from it, so a killed run can resume.
 
-    def __init__(self, path: Path, *, temporary: bool = False) -> None:
-        self.path, self.checkpoint, self.temporary = path, path / CHECKPOINT, temporary
-        self._holds_older_run = False
-        self._sources: Sequence[Path] | None = None
+    A run that overwrites another is written in a subfolder, and takes the other's place when it has finished.
+    """
+
+    def __init__(self, home: Path, *, resume: bool = False, overwrite: bool = False) -> None:
+        self.home, self._resume, self._overwrite = home, resume, overwrite
+        taken = any(os.path.lexists(home / name) for name in (*_run_files(), _MOVING, NEXT_RUN))
+        replaces = (overwrite and taken) or (resume and os.path.lexists(home / NEXT_RUN / CHECKPOINT))
+        self.path = home / NEXT_RUN if replaces else home
+        self.checkpoint = self.path / CHECKPOINT
+        self._holds_older_run = overwrite
+        self.sources: Sequence[Path] | None = None  # recorded with the next checkpoint
         self.reading: dict[str, Any] = {}  # the options that the sources were read with
 
     @property
@@ -32,38 +42,58 @@ class RunFolder:
         return (self.path / model_folder.WEIGHTS).exists()
 
     @contextmanager
-    def claimed(self, *, resume: bool, overwrite: bool) -> Iterator[None]:
+    def claimed(self) -> Iterator[None]:
         """Fails now, not after training, if the folder is taken or cannot be written."""
-        lock = FileLock(self.path / ".lock")
+        lock = FileLock(self.home / LOCK)
         with self._writing():
-            self.path.mkdir(parents=True, exist_ok=True)
+            self.home.mkdir(parents=True, exist_ok=True)
             try:
                 lock.acquire(blocking=False)
             except Timeout:
                 raise InputError(
-                    f"Another run is training in {self.path}. Wait for it, or choose another folder."
+                    f"Another run is training in {self.home}. Wait for it, or choose another folder."
                 ) from None
         try:
-            if not overwrite and not (resume and self.checkpoint.exists()):
-                self._refuse_to_replace(resume)
-            self._holds_older_run = overwrite
+            with self._writing():
+                self._move_up()
+            if not self._overwrite and not (self._resume and self.checkpoint.exists()):
+                self._refuse_to_replace()
             with self._writing():
                 remove_unfinished(self.path)
                 with self._staged("probe", b"?") as probe:
                     probe.unlink()
             yield
         finally:
+            with suppress(OSError):  # unless it is empty
+                (self.home / NEXT_RUN).rmdir()
             lock.release()
 
+    def finish(self) -> None:
+        """Puts this run in the place of the one that it overwrites."""
+        if self.path == self.home:
+            return
+        with self._writing():
+            for name in _run_files():
+                if not (self.path / name).exists():
+                    (self.home / name).unlink(missing_ok=True)
+            self.path.rename(self.home / _MOVING)
+            self._move_up()
+
     def record_checkpoint(self, content: bytes) -> None:
-        """A run that is being overwritten stays whole until this one has something to put in its place."""
+        """An unfinished overwriting run stays until this one has something to put in its place."""
         with self._writing():
             with self._staged(CHECKPOINT, content):
                 if self._holds_older_run:
                     self._remove_older_run()
             sync(self.path)
+        if self.sources is not None:
+            self.record_sources(self.sources)
+            self.sources = None
 
     def record_model(self, model: PolarizedVAE) -> None:
+        with self._writing():
+            if (card := self.path / model_folder.CARD).is_file():
+                model._card = card.read_bytes()  # the user is asked to edit it
         model.save_pretrained(self.path, overwrite=True)
         with self._writing():
             for path in (*(self.path / name for name in model_folder.every_file()), self.path):
@@ -74,25 +104,30 @@ class RunFolder:
         self._replace(METRICS, "".join(json.dumps(row) + "\n" for row in history))
 
     def record_sources(self, files: Sequence[Path]) -> None:
-        self._sources = files
-        if not self._holds_older_run:
-            aliases = [str(to_alias(file.resolve())) for file in files]
-            self._replace(SOURCES, json.dumps({"data": aliases, "reading": self.reading}, indent=2))
+        aliases = [str(to_alias(file.resolve())) for file in files]
+        self._replace(SOURCES, json.dumps({"data": aliases, "reading": self.reading}, indent=2))
 
-    def _refuse_to_replace(self, resume: bool) -> None:
+    def _refuse_to_replace(self) -> None:
         hint = "pass --overwrite to replace it"
         if self.checkpoint.exists():
             hint += " or --resume to go on with it"
-        elif resume:
+        elif self._resume:
             hint += f": it has no {CHECKPOINT} to resume from"
-        model_folder.refuse_to_replace(self.path, (*model_folder.every_file(), CHECKPOINT, METRICS), hint)
+        model_folder.refuse_to_replace(self.path, (*_run_files(), NEXT_RUN), hint)
 
     def _remove_older_run(self) -> None:
-        for name in (*model_folder.every_file(), METRICS, SOURCES):
-            (self.path / name).unlink(missing_ok=True)
+        for name in _run_files():
+            if name != CHECKPOINT:
+                (self.path / name).unlink(missing_ok=True)
         self._holds_older_run = False
-        if self._sources is not None:
-            self.record_sources(self._sources)
+
+    def _move_up(self) -> None:
+        """If a kill interrupts this, the next run in the folder completes it."""
+        if (finished := self.home / _MOVING).is_dir():
+            for file in finished.iterdir():
+                file.replace(self.home / file.name)
+            finished.rmdir()
+            sync(self.home)
 
     def _replace(self, name: str, text: str) -> None:
         with self._writing(), self._staged(name, text.encode()):
@@ -124,3 +159,7 @@ def training_files(folder: str | Path) -> list[Path]:
     except (OSError, ValueError, KeyError, TypeError):
         return []
     return files if all(file.is_absolute() for file in files) else []
+
+
+def _run_files() -> tuple[str, ...]:
+    return (*model_folder.every_file(), CHECKPOINT, METRICS, SOURCES)

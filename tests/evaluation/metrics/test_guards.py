@@ -22,6 +22,9 @@ EXEMPLARS = ["The woman sells fresh bread.", "There is an old car in the garage.
         ("A dog barks.", "A bird and a bird.", 0, 0, 1),
         ("A dog barks.", "", 0, 0, 0),
         ("It is.", "It is.", 1, 1, 0),
+        ("not open for two days", "open for six days", 2 / 3, 2 / 4, 0),
+        ("It won’t open.", "It will not open.", 1, 1, 0),
+        ("The bin is empty.", "The bin is full.", 1 / 2, 1 / 2, 0),
     ],
 )
 def test_content_words_are_kept_added_or_repeated(text, output, precision, recall, repeats):

@@ -5,6 +5,7 @@ import pytest
 from polarized_vae.evaluation import Unavailable, forward_perplexity
 from polarized_vae.evaluation.metrics import language_model
 from polarized_vae.support.cache import cache_folder
+from polarized_vae.syntax.words import split_words
 
 
 def test_scrambled_samples_are_far_more_perplexing_than_real_sentences(lmplz, sentences):
@@ -25,14 +26,14 @@ def test_perplexity_is_that_of_the_5_gram_file_which_is_built_once(lmplz, senten
     monkeypatch.setenv("PVAE_CACHE", str(tmp_path))
     training = [*sentences[:100], "", "Marks such as <s> and <unk> are plain text."]
     scores = forward_perplexity(["The DOG sees a zebra."] * 4, training)
-    (arpa,) = (cache_folder() / "kenlm").iterdir()
+    (arpa,) = (cache_folder() / "ngrams").iterdir()
     rows = [[*line.split("\t"), 0] for line in arpa.read_text().splitlines() if "\t" in line]
     entries = {tuple(row[1].split()): (float(row[0]), float(row[2])) for row in rows}
     assert max(map(len, entries)) == 5
-    words = [
-        word if (word,) in entries else "<unk>"
-        for word in ["<s>", "the", "dog", "sees", "a", "zebra", ".", "</s>"]
-    ]
+    known = list(dict.fromkeys(split_words(" ".join(training).lower())))
+    assert "plain" in known and "plain" not in arpa.read_text()
+    sample = ["the", "dog", "sees", "a", "zebra", "."]
+    words = ["<s>", *(str(known.index(word)) if word in known else "<unk>" for word in sample), "</s>"]
     total = sum(backed_off(entries, tuple(words[: end + 1][-5:])) for end in range(1, 8))
     assert scores == pytest.approx({"samples": 10 ** (-total / 7), "distinct": 0.25})
 

@@ -1,5 +1,6 @@
 """The content and repeats guards: which content words of the text an output keeps, adds or doubles."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -8,12 +9,25 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from polarized_vae.syntax.words import split_words
 
-_FUNCTION_WORDS = ENGLISH_STOP_WORDS | {"'s", "'re", "'ve", "'ll", "'d", "'m", "n't"}
+# On scikit-learn's stop list, although a sentence says something else without them.
+_MEANINGFUL = """
+    not no never nobody none noone nor nothing nowhere neither without except
+    one two three four five six eight nine ten eleven twelve fifteen twenty forty fifty sixty hundred
+    first third last next once
+    all always almost both enough every everyone everything few least less many more most much often only
+    several sometimes
+    above after against before behind below down off out over under up
+    alone amount back become became becomes becoming bill bottom call cry describe detail empty fill find fire
+    found front full give go interest keep made mill move name part put see serious show side sincere system
+    take thick thin top
+"""
+_FUNCTION_WORDS = ENGLISH_STOP_WORDS - set(_MEANINGFUL.split()) | {"'s", "'re", "'ve", "'ll", "'d", "'m"}
+_NOT = re.compile(r"\bcannot\b|(?:\b(?:ca|wo|sha) ?)?n't\b")
 
 
 def content_words(sentence: str) -> Counter[str]:
-    """Lower-cased words that have a letter or digit and are not on scikit-learn's English stop list."""
-    words = split_words(sentence.lower().replace("’", "'"))
+    """Lower-cased words with a letter or digit that are not function words. Negations and numbers count."""
+    words = split_words(_NOT.sub(" not", sentence.lower().replace("’", "'")))
     return Counter(word for word in words if word not in _FUNCTION_WORDS and any(map(str.isalnum, word)))
 
 

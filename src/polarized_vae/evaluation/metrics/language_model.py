@@ -11,7 +11,7 @@ from pathlib import Path
 from polarized_vae.evaluation.metrics.alignment import require_aligned
 from polarized_vae.evaluation.unavailable import Unavailable
 from polarized_vae.support.atomic import staged_in
-from polarized_vae.support.cache import cache_folder, fingerprint
+from polarized_vae.support.cache import cache_folder, fingerprint, forget
 from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.words import WORD_PATTERN, split_words
 
@@ -28,10 +28,13 @@ def forward_perplexity(
     differ. Raises `Unavailable` without KenLM's programs.
     """
     require_aligned(samples)
-    arpa = cache_folder() / "kenlm" / f"{fingerprint(list(training_text), _LMPLZ_OPTIONS, WORD_PATTERN)}.arpa"
+    forget("kenlm")  # the first release kept the words there
+    key = fingerprint(list(training_text), _LMPLZ_OPTIONS, WORD_PATTERN)
+    arpa, numbers = cache_folder() / "ngrams" / f"{key}.arpa", dict[str, int]()
+    training = [_line(sentence, numbers) for sentence in training_text]
     if not arpa.exists():
-        _estimate(training_text, arpa)
-    lines = [_line(sentence) for sentence in (*samples, *(real_sentences or ()))]
+        _estimate(training, arpa)
+    lines = [_line(sentence, numbers) for sentence in (*samples, *(real_sentences or ()))]
     totals, count = _log_probabilities(arpa, lines), len(samples)
     scores = {"samples": _perplexity(totals[:count], lines[:count]), "distinct": len(set(samples)) / count}
     if real_sentences:
@@ -51,13 +54,15 @@ def require_kenlm() -> Path:
     return folder
 
 
-def _line(sentence: str) -> str:
-    return " ".join(split_words(sentence.lower().replace("\0", " ")))  # KenLM would stop at a NUL
+def _line(sentence: str, numbers: dict[str, int]) -> str:
+    """Each word as its number, so that the cached model holds none. New words are added to `numbers`."""
+    words = split_words(sentence.lower().replace("\0", " "))
+    return " ".join(str(numbers.setdefault(word, len(numbers))) for word in words)
 
 
 def _perplexity(totals: Sequence[float], lines: Sequence[str]) -> float:
-    # Words as KenLM splits them, at ASCII spaces only. The end of a sentence is predicted too.
-    return 10 ** (-sum(totals) / sum(len(line.encode().split()) + 1 for line in lines))
+    # The end of a sentence is predicted too.
+    return 10 ** (-sum(totals) / sum(len(line.split()) + 1 for line in lines))
 
 
 def _log_probabilities(arpa: Path, lines: Sequence[str]) -> list[float]:
@@ -69,8 +74,8 @@ def _log_probabilities(arpa: Path, lines: Sequence[str]) -> list[float]:
     return [float(total) for total in re.findall(rb"^Total: (\S+)", printed, re.MULTILINE)]
 
 
-def _estimate(training_text: Sequence[str], arpa: Path) -> None:
-    if not (lines := list(filter(None, map(_line, training_text)))):
+def _estimate(training: Sequence[str], arpa: Path) -> None:
+    if not (lines := list(filter(None, training))):
         raise InputError("The training text has no words. Give the sentences that the model was trained on.")
     try:
         with staged_in(arpa.parent) as staging:

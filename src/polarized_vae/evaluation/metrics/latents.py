@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 from sklearn.preprocessing import StandardScaler
 
+from polarized_vae.config import Decoding
 from polarized_vae.evaluation.metrics.alignment import require_aligned
 from polarized_vae.evaluation.metrics.bleu import corpus_bleu
 from polarized_vae.evaluation.scorable import Scorable, posterior_means
+from polarized_vae.model import PolarizedVAE
 
 CORRELATION_SENTENCES = 1000  # as in the paper's Table 3; chance correlation falls as the number grows
 
@@ -42,7 +44,9 @@ def score_latents(model: Scorable, sentences: Sequence[str]) -> dict[str, Any]:
 def reconstruction_bleu(model: Scorable, sentences: Sequence[str]) -> float:
     """BLEU of the model's reconstructions against the sentences themselves."""
     require_aligned(sentences)
-    return corpus_bleu(model.reconstruct(list(sentences)), sentences)
+    # A sentence that comes back unchanged, because its decoding lost a span, would count as perfect.
+    raw: Any = {"decoding": Decoding(protect=False)} if isinstance(model, PolarizedVAE) else {}
+    return corpus_bleu(model.reconstruct(list(sentences), **raw), sentences)
 
 
 def _correlation(left: np.ndarray, right: np.ndarray) -> dict[str, float]:

@@ -1,9 +1,9 @@
 """Sentence structures seen in training, without their words, and which of them suit a given sentence."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -47,6 +47,7 @@ class Bank:
     structures: Sequences  # with nothing but the token feature "shape"
     counts: np.ndarray  # [structures] of training sentences
     brackets: list[str]
+    _trees: dict[int, Tree] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def gather(cls, texts: Sequence[str], inputs: Sequences) -> Self:
@@ -143,10 +144,11 @@ class Bank:
     def _tags(self) -> list[str]:
         return _tag_strings(self.structures)
 
-    @cached_property
-    def _tree(self) -> Callable[[int], Tree]:
+    def _tree(self, index: int) -> Tree:
         """Reads a tree when it is first needed, since one sentence needs only a few."""
-        return cache(lambda index: read_tree(self.brackets[index]))
+        if index not in self._trees:
+            self._trees[index] = read_tree(self.brackets[index])
+        return self._trees[index]
 
 
 class LexiconWithBank(Lexicon):

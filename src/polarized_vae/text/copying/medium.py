@@ -9,10 +9,10 @@ from torch import Tensor, nn
 from polarized_vae.candidate import Candidate
 from polarized_vae.config import Config
 from polarized_vae.data import Corpus
-from polarized_vae.model.aligned import AlignedRequest
 from polarized_vae.model.network import Network
 from polarized_vae.model.request import Request
 from polarized_vae.model.sampling import AnchorSampler
+from polarized_vae.support.typography import visible
 from polarized_vae.text.copying.balancing import BalancedSampler
 from polarized_vae.text.copying.bank import Bank, LexiconWithBank
 from polarized_vae.text.copying.decoder import CopyDecoder
@@ -60,16 +60,15 @@ class CopyingMedium(WordLevelMedium):
         if not (name := self.config.bank_subspace):
             return super().paraphrase(network, request)
         request.check_ranking()
-        aligned, template = AlignedRequest.of(request, network, self.read), request.template
+        template = request.template
         among = None if template is None else self._bank.matching(template)
-        found = self._search(
-            lambda job: Rewriter(job).paraphrases(self._bank, name, template, among), aligned, request
+        return self._answers(
+            network, request, lambda job: Rewriter(job).paraphrases(self._bank, name, template, among)
         )
-        return list(map(list, aligned.in_place(found, [])))
 
     def complete_codec(self, corpus: Corpus, inputs: Sequences) -> None:
         if isinstance(self.codec, LexiconWithBank):
-            self.codec.bank = Bank.gather(corpus.examples, inputs)
+            self.codec.bank = Bank.gather(list(map(visible, corpus.examples)), inputs)
 
     @classmethod
     def steers(cls, config: Config, subspace: str) -> bool:

@@ -17,6 +17,7 @@ from polarized_vae.syntax.faults import count_faults
 from polarized_vae.syntax.rearranging import rearranged
 from polarized_vae.syntax.templates import fits, read_template
 from polarized_vae.syntax.token_features import ARTICLES
+from polarized_vae.syntax.tree import Tree
 from polarized_vae.text.copying.bank import Bank
 from polarized_vae.text.copying.outlines import outlines
 from polarized_vae.text.copying.scoring import PARAPHRASE_COSTS, TRANSFER_COSTS, score_outputs, weighted
@@ -65,19 +66,25 @@ class Rewriter:
         exemplars = cast(ParsedSequences, self.job.inputs[name])
         own = inference.posterior(self.network, name, self.sources).mean
         near = bank.near(self.sources, exemplars, exemplars.trees)
+        strength, starts = self.job.strengths.get(name, 1.0), cast(ParsedSequences, self.job.own)
 
         def compare(written: Written) -> dict[str, np.ndarray]:
-            owners, theirs = written.owners, outlines(exemplars)
-            forest = Forest([*exemplars.trees, *written.read.trees])
+            owners, trees = written.owners, written.read.trees
+            distances = _tree_distances(exemplars.trees, owners, trees)
+            if strength < 1:  # from the tree that lies that share of the way
+                way = _tree_distances(starts.trees, np.arange(len(starts)), exemplars.trees)[owners]
+                moved = _tree_distances(starts.trees, owners, trees)
+                distances = np.maximum(distances - (1 - strength) * way, moved - strength * way)
+            theirs = outlines(exemplars if strength >= 0.5 else starts)
             pairs = zip(owners, outlines(written.read), strict=True)
             return {
-                "tree_distance": forest.distances(owners, len(exemplars) + np.arange(len(owners))),
+                "tree_distance": distances,
                 "opens_otherwise": np.array([own[:1] != theirs[owner][:1] for owner, own in pairs]),
             }
 
-        return self._ranked(
-            self._searches(bank, name, near, [self.codes[name], own]), compare, TRANSFER_COSTS
-        )
+        gains = {"tree_distance": max(strength, 1), "opens_otherwise": abs(2 * strength - 1)}
+        costs = {score: cost * gains.get(score, 1) for score, cost in TRANSFER_COSTS.items()}
+        return self._ranked(self._searches(bank, name, near, [self.codes[name], own]), compare, costs)
 
     def paraphrases(
         self, bank: Bank, name: str, template: str | None, among: np.ndarray | None
@@ -125,6 +132,8 @@ class Rewriter:
         repeat_source: bool = True,
     ) -> list[list[Candidate]]:
         written, decoder = self._write(searches, repeat_source), self.network.decoder
+        if not any(written):
+            return [[] for _ in written]
         owners = np.repeat(np.arange(len(written)), list(map(len, written)))
         texts = [text for own in written for text in own]
         read = decoder.lexicon.encode_trees(
@@ -138,7 +147,7 @@ class Rewriter:
         pool = CandidatePool(len(written), owners, texts, scores, changes)
         # Rounded first, so that the order of writing breaks a tie, whatever the noise of the batch.
         totals = pool.totals(weighted(costs, self.job.meaning_weight)).round(DIGITS)
-        return pool.best(totals, self.job.count, key=_wording)
+        return pool.best(totals, self.job.count, self.job.allowed, key=_wording)
 
     def _write(self, searches: BeamSearches, repeat_source: bool) -> list[list[str]]:
         """The beam widens for an input until it has enough different wordings."""
@@ -155,6 +164,11 @@ class Rewriter:
             lacking = np.array([len(set(map(_wording, own))) < self.job.count for own in found])
             widths = np.minimum(4 * widths, WIDEST_BEAM) * (lacking[searches.owners] & (widths < WIDEST_BEAM))
         return [list(own) for own in found]
+
+
+def _tree_distances(targets: list[Tree], owners: np.ndarray, trees: list[Tree]) -> np.ndarray:
+    """From each of `trees` to the target of its owner."""
+    return Forest([*targets, *trees]).distances(owners, len(targets) + np.arange(len(owners)))
 
 
 def _wording(text: str) -> str:

@@ -38,6 +38,8 @@ def ranked_edits(job: RankingJob, vocabulary: Vocabulary) -> list[list[Candidate
             surprise = -mean * (len(split_words(text)) + 1)
             surprises[owner, text] = min(surprise, surprises.get((owner, text), np.inf))
 
+    if not surprises:
+        return [[] for _ in texts]
     owners, outputs = np.array([owner for owner, _ in surprises], np.int64), [text for _, text in surprises]
     read, before = vocabulary.encode(outputs), [split_words(text.lower()) for text in texts]
     after = [split_words(text.lower()) for text in outputs]
@@ -56,7 +58,7 @@ def ranked_edits(job: RankingJob, vocabulary: Vocabulary) -> list[list[Candidate
 
     changes = [word_changes(before[owner], words) for owner, words in zip(owners, after, strict=True)]
     pool = CandidatePool(len(texts), owners, outputs, scores, changes)
-    return pool.best(pool.totals(costs), job.count)
+    return pool.best(pool.totals(costs), job.count, job.allowed)
 
 
 def _miss_costs(labelled: bool, reach: np.ndarray, misses: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from polarized_vae.candidate import Candidate
-from polarized_vae.config import Config, Decoding
+from polarized_vae.config import Decoding
 from polarized_vae.model.inference import joined
 from polarized_vae.model.network import Network
 from polarized_vae.text.editing.candidates import ranked_edits
@@ -18,7 +18,6 @@ from polarized_vae.text.editing.edits import Edits, MarkerEvidence
 from polarized_vae.text.editing.masked_source import MaskedSource
 from polarized_vae.text.sequences import Sequences
 from polarized_vae.text.verbatim import Verbatim
-from polarized_vae.text.vocabulary import Vocabulary
 from polarized_vae.text.word_level import RankingJob, WordLevelMedium
 from polarized_vae.text.writer import Speller, Writer
 
@@ -39,10 +38,6 @@ class EditWriter(Writer):
 class EditingMedium(WordLevelMedium):
     FILES, RANKS, WRITER = Verbatim.FILES, True, EditWriter
     REFITTED_WEIGHTS = ("stored_giveaways",)  # the attribute markers
-
-    @classmethod
-    def vocabulary_type(cls, config: Config) -> type[Vocabulary]:
-        return Verbatim
 
     def decoder(self, latent_size: int) -> nn.Module:
         return EditDecoder(self.config, len(self.codec))

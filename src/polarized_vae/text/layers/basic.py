@@ -14,6 +14,15 @@ def word_embedding(words: int, size: int) -> nn.Embedding:
     return embedding
 
 
+def hashed_vectors(keys: Tensor, size: int) -> Tensor:
+    """[..., size] a fixed pseudo-random vector for each 32-bit key. Stored models depend on this hash."""
+    state = keys[..., None] + 0x9E3779B9 * torch.arange(1, size + 1, device=keys.device)
+    for _ in range(2):
+        state = state & 0xFFFFFFFF
+        state = (state ^ state >> 16) * 0x45D9F3B
+    return EMBEDDING_SCALE * (1 - 2 * (state >> 24 & 1))
+
+
 class FactoredEmbedding(nn.Module):
     """For ids made of several digits, with the bases `factors`: the sum of a vector for each digit."""
 

@@ -1,5 +1,7 @@
 """`nn.LSTM` over packed sentences, with a faster route on the CPU that gives the same values."""
 
+import os
+from contextlib import suppress
 from itertools import accumulate
 from typing import Any
 
@@ -13,10 +15,23 @@ from polarized_vae.text.layers.lstm_kernels import backward_step, forward_step, 
 from polarized_vae.text.layers.products import Factor, linear, product
 from polarized_vae.text.sequences import Packed
 
+_threads_lost = False
+
+
+def _note_fork() -> None:
+    """numba ends a forked process that runs a parallel kernel, if its parent had started OpenMP."""
+    global _threads_lost
+    with suppress(ValueError):  # no threads were started
+        _threads_lost = numba.threading_layer() == "omp"
+
+
+if os.name == "posix":
+    os.register_at_fork(after_in_child=_note_fork)
+
 
 def uses_kernels(inputs: Tensor) -> bool:
     """An accelerator has a fused LSTM of its own. `benchmarks/README.md` says what the kernels gain."""
-    return inputs.is_cpu
+    return inputs.is_cpu and not _threads_lost
 
 
 def final_states(

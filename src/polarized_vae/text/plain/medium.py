@@ -37,5 +37,5 @@ class PlainMedium(WordLevelMedium):
             for owner, text in zip(owners.tolist(), texts, strict=True)
         ]
         return CandidatePool(len(beams), owners, texts, scores, changes).best(
-            scores["log_probability"], job.count
+            scores["log_probability"], job.count, job.allowed
         )

@@ -28,7 +28,7 @@ function scoreParts({ scores }, rank) {
 }
 
 const unchanged = ({ text, reason }) => [
-  html("p", { class: "note", role: "status" }, html("b", {}, "Unchanged. "), reason),
+  html("p", { class: "note", role: "status" }, html("strong", {}, "Unchanged. "), reason),
   html("p", { class: "wording unchanged", dir: "auto" }, text),
 ];
 
