@@ -1,6 +1,7 @@
 """`nn.LSTM` over packed sentences, with a faster route on the CPU that gives the same values."""
 
 import os
+import threading
 from contextlib import suppress
 from itertools import accumulate
 from typing import Any
@@ -16,6 +17,7 @@ from polarized_vae.text.layers.products import Factor, linear, product
 from polarized_vae.text.sequences import Packed
 
 _threads_lost = False
+_shared = threading.local()  # as numba's own count is
 
 
 def _note_fork() -> None:
@@ -95,7 +97,11 @@ def _weights(lstm: nn.LSTM) -> list[list[Tensor]]:
 def _share_threads() -> None:
     """The kernels use as many threads as torch does. Starting numba's resets torch's count."""
     threads = torch.get_num_threads()
+    # Setting it takes a lock that forked processes share, and one that is killed never gives it back.
+    if getattr(_shared, "threads", None) == threads:
+        return
     numba.set_num_threads(min(threads, numba.config.NUMBA_NUM_THREADS))
+    _shared.threads = threads
     if torch.get_num_threads() != threads:
         torch.set_num_threads(threads)
 
