@@ -1,5 +1,6 @@
 """The default model's backbone, with its adapters merged, under other people's decoders."""
 
+import copy
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -77,7 +78,7 @@ class CTranslate2Decoder:
 
         class Converter(ctranslate2.converters.TransformersConverter):
             def load_model(self, *_: object, **__: object) -> object:
-                return plain.model
+                return copy.deepcopy(plain.model)  # the converter rescales the weights in place
 
         self._plain = plain
         Converter(str(plain.decoder.backbone.checkpoint.folder)).convert(
