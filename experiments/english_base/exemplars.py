@@ -19,21 +19,19 @@ class Case(NamedTuple):
     source: str
     exemplar: str
     reference: str
-    kind: str
 
 
 def fitting_cases(split: str) -> list[Case]:
     """Every rewrite is a reference. Its exemplar is the sentence of another family with the nearest tree."""
-    wanted = [(source.text, rewrite) for source, *rewrites in families(split) for rewrite in rewrites]
+    wanted = [(source.text, rewrite.text) for source, *rewrites in families(split) for rewrite in rewrites]
     pool = [sentence.text for family in families("train")[::_POOL_EVERY] for sentence in family]
     ours, theirs = (
         [read_tree(tree).preorder_labels() for tree in parse_cached(texts)]
-        for texts in ([rewrite.text for _, rewrite in wanted], pool)
+        for texts in ([reference for _, reference in wanted], pool)
     )
     nearest = cdist(ours, theirs, scorer=Levenshtein.distance).argmin(1)
     return [
-        Case(source, pool[at], rewrite.text, rewrite.kind)
-        for (source, rewrite), at in zip(wanted, nearest, strict=True)
+        Case(source, pool[at], reference) for (source, reference), at in zip(wanted, nearest, strict=True)
     ]
 
 
@@ -44,9 +42,9 @@ def random_exemplars(split: str) -> tuple[list[str], list[str]]:
     return sources, random.Random(0).sample(pool, len(sources))
 
 
-def reference_bleu(model: PolarizedVAE, cases: list[Case], **options: Any) -> dict[str, Any]:
-    sources, exemplars, references, _ = map(list, zip(*cases, strict=True))
-    outputs = model.transfer(sources, syntax=exemplars, **options)
+def reference_bleu(model: PolarizedVAE, cases: list[Case]) -> dict[str, Any]:
+    sources, exemplars, references = map(list, zip(*cases, strict=True))
+    outputs = model.transfer(sources, syntax=exemplars)
     return {
         "pairs": len(cases),
         "model": corpus_bleu(outputs, references),

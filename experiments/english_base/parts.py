@@ -67,6 +67,13 @@ class Experiment:
     def candidates(self, name: str, make: Callable[[], list[list[Candidate]]]) -> list[list[Candidate]]:
         return [[Candidate(*each) for each in own] for own in self.kept(f"{name}-{self.weights}", make)]
 
+    def test_paraphrases(self) -> list[list[Candidate]]:
+        """Of any confidence, so that every threshold can be scored."""
+        texts = self.everyday("test")[1]
+        return self.candidates(
+            "test", lambda: self.model.paraphrase(texts, count=scoring.COUNT, min_confidence=0)
+        )
+
     def read(self, name: str, pairs: Iterable[tuple[str, str | None]], real: Iterable[str] = ()) -> Readings:
         readings = Readings(name, list(real))
         readings.require(pairs, self.runs / f"unread-{name}.json")
@@ -105,7 +112,7 @@ def calibrate(run: Experiment) -> None:
 
 def everyday(run: Experiment) -> None:
     (domains, texts), model, least = run.everyday("test"), run.model, Check.load(BUNDLED).threshold
-    found = run.candidates("test", lambda: model.paraphrase(texts, count=scoring.COUNT, min_confidence=0))
+    found = run.test_paraphrases()
     first = [own[:1] for own in found]
     several = [[each for each in own if shown(each, least)] for own in found]
     small = PolarizedVAE.from_pretrained("english")
@@ -129,7 +136,7 @@ def everyday(run: Experiment) -> None:
 def prompted(run: Experiment) -> None:
     """On a part of test only: the model takes seconds for each sentence."""
     texts, least = run.everyday("test")[1], Check.load(BUNDLED).threshold
-    found = run.candidates("test", lambda: run.model.paraphrase(texts, count=scoring.COUNT, min_confidence=0))
+    found = run.test_paraphrases()
     some, ours = texts[::_PROMPTED_EVERY], [shown(own[0], least) for own in found[::_PROMPTED_EVERY]]
     theirs = run.kept("prompted", lambda: prompted_paraphrases(some))
     readings = run.read("test", [*zip(some, ours, strict=True), *zip(some, theirs, strict=True)], texts)
@@ -200,8 +207,7 @@ def ablations(run: Experiment) -> None:
     some, results = texts[::2], {}
 
     def measured(name: str) -> dict[str, Any]:
-        if not (run.runs / name / WEIGHTS).exists() or name != "1":  # `train` has made that one
-            building.train_on_families(run.runs / name, *ABLATIONS[name][1:])
+        building.train_on_families(run.runs / name, *ABLATIONS[name][1:])
         model = PolarizedVAE.from_pretrained(run.runs / name)
         outputs = [shown(own[0]) for own in model.paraphrase(some, count=1)]
         return {"outputs": outputs, "bleu": exemplars.reference_bleu(model, cases)}
