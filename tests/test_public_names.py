@@ -7,7 +7,7 @@ from pathlib import Path
 from typer.main import get_command
 
 import polarized_vae
-from polarized_vae import Candidate, Decoding, evaluation, study
+from polarized_vae import Candidate, Decoding, evaluation, nn, study
 from polarized_vae.cli import app
 from polarized_vae.config import Config
 from polarized_vae.criteria.names import CRITERIA
@@ -36,6 +36,9 @@ DOCUMENTED = [
     *(f":PolarizedVAE.{name}" for name in vars(polarized_vae.PolarizedVAE) if not name.startswith("_")),
     *(f":{name}" for name in polarized_vae.__all__),
     *(f"evaluation:{name}" for name in evaluation.__all__),
+    *(f"nn:{name}" for name in nn.__all__),
+    *(f"nn:ProximityLoss.{name}" for name in ("__init__", "forward", "in_batch", "graded")),
+    *(f"nn:ProximityBatchSampler.{name}" for name in ("__init__", "split")),
     *(f"study:{name}" for name in study.__all__),
 ]
 

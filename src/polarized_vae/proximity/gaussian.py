@@ -1,10 +1,13 @@
 """Diagonal Gaussians: what an encoder says about an example."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import torch
 from torch import Tensor
+from torch.distributions import Normal
+
+from polarized_vae.support.errors import InputError
 
 # A unit is active when its mean varies this much across examples (Burda et al. 2016).
 ACTIVE_VARIANCE = 0.01
@@ -13,6 +16,25 @@ ACTIVE_VARIANCE = 0.01
 class Gaussian(NamedTuple):
     mean: Tensor  # [..., size]
     log_variance: Tensor  # [..., size]
+
+    @classmethod
+    def of(cls, codes: "Codes") -> "Gaussian":
+        """A plain tensor is taken as means, with unit variance. Refuses what is not `Codes`."""
+        if isinstance(codes, Tensor):
+            return cls(codes, torch.zeros_like(codes))
+        if isinstance(codes, Normal):
+            return cls(codes.loc, 2 * codes.scale.log())
+        if not (isinstance(codes, Gaussian) and all(isinstance(part, Tensor) for part in codes)):
+            raise InputError(
+                f"Codes cannot be a {type(codes).__name__}. Give a tensor, a torch.distributions.Normal, "
+                "or Gaussian(mean, log_variance) of tensors."
+            )
+        if codes.mean.shape != codes.log_variance.shape:
+            raise InputError(
+                f"A Gaussian has means {list(codes.mean.shape)} and log variances "
+                f"{list(codes.log_variance.shape)}. Give both one shape."
+            )
+        return codes
 
     @classmethod
     def concatenate(cls, parts: Iterable["Gaussian"]) -> "Gaussian":
@@ -31,3 +53,6 @@ class Gaussian(NamedTuple):
 
     def active_units(self) -> int:
         return int((self.mean.var(0, correction=0) > ACTIVE_VARIANCE).sum())
+
+
+Codes: TypeAlias = Tensor | Gaussian | Normal

@@ -1,12 +1,11 @@
-"""Eq. 4: pull each anchor towards its positive and push it from its negatives."""
+"""A subspace's `ProximityLoss` on a batch, whose own rows are the negatives."""
 
-import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import softplus
 
 from polarized_vae.model.network import Subspace
 from polarized_vae.proximity import Gaussian, Proximity
+from polarized_vae.proximity.loss import ProximityLoss
 from polarized_vae.support.devices import on
 from polarized_vae.training.batches import GradedPairs, Tuples
 
@@ -15,53 +14,36 @@ _BESIDE_GRADES = 0.1  # the weight that eq. 4 keeps where pairs are graded
 
 def proximity_loss(subspace: Subspace, posteriors: Gaussian, tuples: Tuples) -> Tensor:
     """Each anchor's loss, averaged. `posteriors` has a row for each example that `tuples` names."""
-    loss = _contrastive_loss if subspace.config.loss == "infonce" else _margin_loss
-    with torch.autocast(posteriors.mean.device.type, enabled=False):
+    config, device = subspace.config, posteriors.mean.device
+    loss = ProximityLoss(
+        subspace.proximity, margin=config.margin, loss=config.loss, temperature=config.temperature
+    )
+    with torch.autocast(device.type, enabled=False):
         if tuples.graded is None:
-            return loss(subspace, posteriors, tuples)
-        ranking = _ranking_loss(subspace, posteriors, tuples.graded)
-        return (
-            ranking + _BESIDE_GRADES * loss(subspace, posteriors, tuples) if len(tuples.anchors) else ranking
-        )
-
-
-def _ranking_loss(subspace: Subspace, posteriors: Gaussian, pairs: GradedPairs) -> Tensor:
-    """Section 2.1's continuous case: of two pairs, the one with the higher grade should be the nearer.
-
-    It is a logistic loss, weighted by the gap between the grades, so their unit does not matter.
-    """
-    distances = graded_distances(subspace.proximity, posteriors, pairs)
-    gaps = (pairs.grades[:, None] - pairs.grades).clip(0)
-    shares = on(distances.device, (gaps / gaps.sum()).astype(np.float32))
-    return (shares * softplus((distances[:, None] - distances) / subspace.config.temperature)).sum()
+            return _of_tuples(loss, subspace, posteriors, tuples)
+        ranking = loss.graded(*_ends(posteriors, tuples.graded), torch.from_numpy(tuples.graded.grades))
+        if not len(tuples.anchors):
+            return ranking
+        return ranking + _BESIDE_GRADES * _of_tuples(loss, subspace, posteriors, tuples)
 
 
 def graded_distances(proximity: Proximity, posteriors: Gaussian, pairs: GradedPairs) -> Tensor:
+    return proximity(*_ends(posteriors, pairs))
+
+
+def _ends(posteriors: Gaussian, pairs: GradedPairs) -> tuple[Gaussian, Gaussian]:
     device = posteriors.mean.device
-    return proximity(
-        _rows(posteriors, on(device, pairs.anchors)), _rows(posteriors, on(device, pairs.partners))
-    )
+    return _rows(posteriors, on(device, pairs.anchors)), _rows(posteriors, on(device, pairs.partners))
 
 
-def _contrastive_loss(subspace: Subspace, posteriors: Gaussian, tuples: Tuples) -> Tensor:
-    """InfoNCE: the cross-entropy of finding the positive among all the anchor's negatives in the batch."""
-    anchors, positives, unlike = (
-        on(posteriors.mean.device, part) for part in (tuples.anchors, tuples.positives, tuples.unlike)
-    )
-    logits = -all_distances(subspace.proximity, _rows(posteriors, anchors), posteriors)
-    counted = unlike.scatter(1, positives[:, None], True)
-    logits = (logits / subspace.config.temperature).masked_fill(~counted, -torch.inf)
-    return torch.nn.functional.cross_entropy(logits, positives)
-
-
-def _margin_loss(subspace: Subspace, posteriors: Gaussian, tuples: Tuples) -> Tensor:
-    device, distance = posteriors.mean.device, subspace.proximity
-    anchors = _rows(posteriors, on(device, tuples.anchors))
-    to_positive = distance(anchors, _rows(posteriors, on(device, tuples.positives)))
-    negatives, valid = choose_negatives(subspace, anchors, posteriors, tuples)
-    to_negatives = distance(anchors.at((slice(None), None)), _rows(posteriors, negatives))  # [tuples, m]
-    to_negative = (to_negatives * valid).sum(1) / valid.sum(1)
-    return (subspace.config.margin + to_positive - to_negative).relu().mean()
+def _of_tuples(loss: ProximityLoss, subspace: Subspace, posteriors: Gaussian, tuples: Tuples) -> Tensor:
+    """InfoNCE takes all of an anchor's negatives in the batch, and the margin loss a choice of them."""
+    device = posteriors.mean.device
+    anchors, positives = _rows(posteriors, on(device, tuples.anchors)), on(device, tuples.positives)
+    if subspace.config.loss == "infonce":
+        return loss.in_batch(anchors, posteriors, positives, on(device, tuples.unlike))
+    rows, valid = choose_negatives(subspace, anchors, posteriors, tuples)
+    return loss(anchors, _rows(posteriors, positives), _rows(posteriors, rows), valid)
 
 
 @torch.no_grad()
