@@ -87,6 +87,7 @@ def duplicates(
         ),
     ] = None,
     model: options.Model = None,
+    proximities: options.Proximities = None,
     overwrite: Overwrite = False,
     resume: Resume = False,
     device: options.Device = "auto",
@@ -98,6 +99,6 @@ def duplicates(
     from polarized_vae.jobs.duplicates import FindingDuplicates
 
     destination = table_destination(out, overwrite, resume, [table])
-    vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
+    vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device, proximities=proximities or ())
     records = input_records(None, table, encoding, text_column, header, vae.medium != "text")
     FindingDuplicates(vae, records, subspace, threshold).run(destination)

@@ -51,6 +51,14 @@ Model = Annotated[
     str | None,
     Option("--model", metavar="DIR", help="english-base (the default), english, a folder or a Hub id."),
 ]
+Proximities = Annotated[
+    list[str] | None,
+    Option(
+        "--proximity",
+        metavar="SUBSPACE=MODULE:NAME",
+        help="Your own proximity function, if the model was trained with one.",
+    ),
+]
 Keep = Annotated[
     list[str] | None, Option("--keep", metavar="TEXT", help="A phrase that has to stay as it is. Repeatable.")
 ]

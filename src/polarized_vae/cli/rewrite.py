@@ -49,6 +49,7 @@ def transfer(
     keep: options.Keep = None,
     min_confidence: options.MinConfidence = None,
     model: options.Model = None,
+    proximities: options.Proximities = None,
     out: Out = None,
     overwrite: Overwrite = False,
     meaning_weight: options.MeaningWeight = 1.0,
@@ -83,7 +84,7 @@ def transfer(
     )
     taken, values = assignments(take or (), "SUBSPACE=EXAMPLE"), assignments(to or (), "SUBSPACE=VALUE")
     flagged = taken | {f"{_TO}{name}": value for name, value in values.items()}
-    vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
+    vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device, proximities=proximities or ())
     kind = medium_type(vae.config)
     if count is None and (kind.CHECKS or (as_json and kind.RANKS and decoding.ranks)):
         count = 1  # the same output, with its scores

@@ -77,6 +77,7 @@ def search(
     texts: options.Texts = None,
     input_file: options.Input = None,
     model: options.Model = None,
+    proximities: options.Proximities = None,
     count: Annotated[int, Option("--count", "-n", min=1, max=1000, help="Neighbours for each example.")] = 5,
     out: destinations.OptionalOutTable = None,
     overwrite: destinations.Overwrite = False,
@@ -92,7 +93,7 @@ def search(
     from polarized_vae.model.media import require_medium
 
     destination = destinations.optional_table(out, overwrite, resume, [input_file, *data], as_json)
-    vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
+    vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device, proximities=proximities or ())
     if destination:
         from polarized_vae.jobs.searching import Searching
 

@@ -6,7 +6,7 @@ from polarized_vae.criteria.label import label_key
 from polarized_vae.criteria.miner import NothingMined, mine
 from polarized_vae.criteria.mining.index_lists import IndexLists
 from polarized_vae.criteria.mining.relation import Relation
-from polarized_vae.criteria.names import CRITERIA, kind_of, values_of
+from polarized_vae.criteria.names import CRITERIA, kind_of, values_of, with_import
 from polarized_vae.criteria.subspaces import check_criteria, mine_for_dev, mine_for_training
 
 __all__ = [
@@ -23,4 +23,5 @@ __all__ = [
     "mine_for_dev",
     "mine_for_training",
     "values_of",
+    "with_import",
 ]

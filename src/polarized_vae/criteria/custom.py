@@ -42,6 +42,13 @@ class Custom:
     def has_values(self) -> bool:
         return self._form in ("one", "values")
 
+    def answer(self, text: str) -> str | float | None:
+        """The value of a text that a model wrote. None if the function only looks up those that it knows."""
+        try:
+            return self._values([text], [text])[0] if text.strip() else None
+        except LookupError:
+            return None
+
     def on(self, corpus: Corpus, settings: MiningConfig) -> Criterion:
         name, examples = self._name, answers.examples_for_user(corpus)
         if self.has_values:
@@ -100,7 +107,7 @@ class _Vectors(CosineCriterion):
         return (*super().content(), self.directions)
 
 
-_at_hand: ContextVar[Mapping[str, Custom]] = ContextVar("at_hand")
+_at_hand: ContextVar[dict[str, Custom]] = ContextVar("at_hand")
 
 
 @contextmanager
@@ -117,11 +124,17 @@ def custom_criteria(
         _at_hand.reset(token)
 
 
+def add_custom(name: str, given: Any) -> str:
+    """Its criterion's name, which is valid until the enclosing `custom_criteria` ends."""
+    _at_hand.get()[name] = Custom(name, given)
+    return f"custom:{name}"
+
+
 def custom_named(name: str) -> Custom:
     if name not in _at_hand.get({}):
         raise MissingSource(
             f"The criterion 'custom:{name}' stands for a Python function, which a model does not store. "
-            f"Give it again, as in train(data, subspaces={{'{name}': function}})."
+            f"Give it again, as subspaces={{'{name}': function}} or --subspace {name}=MODULE:NAME."
         )
     return _at_hand.get()[name]
 

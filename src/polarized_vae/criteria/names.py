@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from polarized_vae.config import MiningConfig
 from polarized_vae.criteria.base.columns import MissingSource
 from polarized_vae.criteria.base.criterion import Criterion
-from polarized_vae.criteria.custom import custom_named
+from polarized_vae.criteria.custom import add_custom, custom_named
 from polarized_vae.criteria.embedding import Embedding
 from polarized_vae.criteria.entailment import Entailment
 from polarized_vae.criteria.label import Label
@@ -19,6 +19,7 @@ from polarized_vae.criteria.tree import TreeShape
 from polarized_vae.criteria.value import Value
 from polarized_vae.data import Corpus
 from polarized_vae.support.errors import InputError
+from polarized_vae.support.importing import imported, is_importable
 
 CRITERIA: dict[str, type[Criterion]] = {
     "label": Label,
@@ -79,6 +80,14 @@ def kind_of(criterion: str, corpus: Corpus) -> str:
     return acting.partition(":")[0].rstrip("[")
 
 
+def with_import(subspace: str, criterion: str) -> str:
+    """MODULE:NAME becomes `custom:SUBSPACE`. This runs code, so `criterion` must come from the user."""
+    built_in = criterion.partition(":")[0].strip() in (*CRITERIA, "meaning", "custom")
+    if built_in or not (is_importable(criterion) or ".py:" in criterion):
+        return criterion
+    return add_custom(subspace, imported(criterion))
+
+
 def _parts(criterion: str) -> tuple[str, str]:
     name, _, argument = (part.strip() for part in criterion.partition(":"))
     usages = {name: kind.usage for name, kind in CRITERIA.items()} | {"meaning": "meaning"}
@@ -87,7 +96,10 @@ def _parts(criterion: str) -> tuple[str, str]:
     if name not in usages:
         nearest = get_close_matches(name.lower(), usages, n=1)
         hint = f"Did you mean '{usages[nearest[0]]}'?" if nearest else f"For a column, write 'label:{name}'."
-        raise InputError(f"Unknown criterion '{name}'. {hint} Choose from: {', '.join(usages.values())}.")
+        own = f" Your own would be MODULE:NAME, in {name}.py in the working folder." * bool(argument)
+        raise InputError(
+            f"Unknown criterion '{name}'. {hint} Choose from: {', '.join(usages.values())}.{own}"
+        )
     if argument and usages[name] == name:
         raise InputError(f"Criterion '{name}' takes no argument. Write '{name}', not '{criterion}'.")
     if not argument and usages[name].startswith(f"{name}:"):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from polarized_vae.criteria import CRITERIA, label_key
+from polarized_vae.criteria import CRITERIA, label_key, values_of
 from polarized_vae.data import Corpus
 from polarized_vae.data.columns import is_prose
 from polarized_vae.data.media import medium_of
@@ -22,9 +22,12 @@ class Attribute:
     kind: str  # LABEL, VALUE or LENGTH
     column: str  # of the data, as `column_key` gives it
     labels: frozenset[str] = frozenset()  # those known, as `label_key` gives them
+    function: str = ""  # `custom:NAME`, if the user's function is at hand to give the values
 
     @property
     def criterion(self) -> str:
+        if self.function:
+            return self.function
         return LENGTH if self.kind == LENGTH else f"{self.kind}:{self.column}"
 
     def are_values(self, cells: Sequence[str]) -> bool:
@@ -53,9 +56,12 @@ def model_attributes(model: object) -> dict[str, Attribute]:
 
 def named_attributes(criteria: Mapping[str, str], training: Corpus | None) -> dict[str, Attribute]:
     """Those among subspaces that are given as NAME=CRITERION."""
-    found = {}
+    found: dict[str, Attribute] = {}
     for name, criterion in criteria.items():
         kind, _, column = criterion.partition(":")
+        if kind == "custom":
+            found |= _of_function(name, criterion, training)
+            continue
         if kind not in CRITERIA:
             raise unknown_choice("criterion", kind, CRITERIA)
         if kind in (LABEL, VALUE) and not column:
@@ -65,6 +71,15 @@ def named_attributes(criteria: Mapping[str, str], training: Corpus | None) -> di
             cells = training.columns.get(key, ()) if training and kind == LABEL else ()
             found[name] = Attribute(kind, key, frozenset(map(label_key, set(filter(None, cells)))))
     return found
+
+
+def _of_function(name: str, criterion: str, examples: Corpus | None) -> dict[str, Attribute]:
+    if examples is None:
+        raise InputError(f"The function of '{name}' needs examples to be judged by. Give --train-data.")
+    if (values := values_of(criterion, examples)) is None:
+        return {}
+    labels = frozenset(label_key(value) for value in set(values) if isinstance(value, str))
+    return {name: Attribute(LABEL if labels else VALUE, column_key(name), labels, criterion)}
 
 
 def implied_criteria(columns: Sequence[str], training: Corpus | None) -> dict[str, str]:

@@ -1,14 +1,17 @@
 """The files of one evaluation, read and checked before any slow work."""
 
 import logging
-from collections.abc import Mapping, Sequence
+import os
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from polarized_vae.data import Corpus, held_out_from
+from polarized_vae.data import Corpus, Source, held_out_from
 from polarized_vae.data.media import medium_of, resolved
 from polarized_vae.data.readers.formats import open_table
+from polarized_vae.data.readers.memory import table_of
 from polarized_vae.data.rows import STEERING
 from polarized_vae.data.table import PATH, TEXT, Asked, column_key
 from polarized_vae.evaluation.attributes import (
@@ -26,7 +29,7 @@ from polarized_vae.training.run_folder import training_files
 
 logger = logging.getLogger(__name__)
 
-Files = str | Path | Sequence[str | Path]
+_FILE_NAME = re.compile(r"\S+\.\w+")
 
 
 @dataclass
@@ -43,24 +46,22 @@ class Job:
 
 def read_job(
     model: str | Path | Scorable | None,
-    input_file: str | Path | None,
+    input_file: Source | None,
     outputs: str | Path | None,
-    train_data: Files,
-    data: Files,
+    train_data: Source,
+    data: Source,
     criteria: dict[str, str],
     asked: Asked,
     device: str,
 ) -> Job:
     system = PolarizedVAE.from_pretrained(model, device=device) if isinstance(model, str | Path) else model
     training = _read_data(train_data, asked) or _own_training_data(model, asked)
-    attributes = model_attributes(system) | named_attributes(criteria, training)
-    job = Job(
-        system, criteria, training, _read_data(data, asked), attributes, getattr(system, "medium", "text")
-    )
+    held_out = _read_data(data, asked)
+    named = named_attributes(criteria, training or held_out) if input_file is None else {}
+    attributes = model_attributes(system) | named
+    job = Job(system, criteria, training, held_out, attributes, getattr(system, "medium", "text"))
     if input_file is not None:
-        job.swaps, job.attributes, job.medium = _read_task(
-            Path(input_file), asked, system, criteria, training
-        )
+        job.swaps, job.attributes, job.medium = _read_task(input_file, asked, system, criteria, training)
         if outputs is not None:
             job.written = _read_written(Path(outputs), job.swaps, job.medium, asked.encoding)
     for flag, corpus in {"--train-data": job.training, "--data": job.held_out}.items():
@@ -69,12 +70,32 @@ def read_job(
     return job
 
 
-def _read_data(files: Files, asked: Asked) -> Corpus | None:
-    paths = [Path(file) for file in ([files] if isinstance(files, str | Path) else files)]
-    if not paths:
+def is_given(source: Source | None) -> bool:
+    return source is not None and not (isinstance(source, list | tuple) and not source)
+
+
+def files_of(source: Any) -> list[Path]:
+    """Empty for data in memory. Unlike in `train`, a list may name its files as strings."""
+    if isinstance(source, str | os.PathLike):
+        return [Path(source)]
+    listed = source if isinstance(source, list | tuple) else ()
+    return list(map(Path, listed)) if all(map(_names_a_file, listed)) else []
+
+
+def _names_a_file(item: Any) -> bool:
+    if isinstance(item, str):
+        return item == "-" or bool(_FILE_NAME.fullmatch(item)) or os.path.isfile(item)  # noqa: PTH113 (never raises)
+    return isinstance(item, os.PathLike)
+
+
+def _read_data(source: Source, asked: Asked) -> Corpus | None:
+    if not is_given(source):
         return None
     corpus, _ = held_out_from(
-        paths, text_column=asked.text_column, encoding=asked.encoding, header=asked.header
+        files_of(source) or source,
+        text_column=asked.text_column,
+        encoding=asked.encoding,
+        header=asked.header,
     )
     return corpus
 
@@ -89,13 +110,23 @@ def _own_training_data(model: object, asked: Asked) -> Corpus | None:
 
 
 def _read_task(
-    path: Path, asked: Asked, system: Scorable | None, criteria: Mapping[str, str], training: Corpus | None
+    source: Source,
+    asked: Asked,
+    system: Scorable | None,
+    criteria: Mapping[str, str],
+    training: Corpus | None,
 ) -> tuple[Swaps, dict[str, Attribute], str]:
-    """The swaps in the table at `path`, the attributes to judge, and the medium."""
+    """The swaps in the table `source`, the attributes to judge, and the medium."""
     names = list(system.subspaces if system else dict.fromkeys(["syntax", *criteria]))
     keys = [column_key(name) for name in names]
     asked = asked._replace(others=(*keys, *(STEERING + key for key in keys), REFERENCE))
-    table = open_table(path, asked)
+    table = (
+        open_table(Path(source), asked) if isinstance(source, str | os.PathLike) else table_of(source, asked)
+    )
+    if table.arrays:
+        raise InputError(
+            "A table of swaps names its examples by their paths. Save the arrays, and list those."
+        )
     if system:
         attributes = model_attributes(system) | named_attributes(criteria, training)
         paths = getattr(system, "medium", "text") != "text"

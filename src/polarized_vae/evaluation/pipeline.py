@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from polarized_vae.config import MiningConfig
+from polarized_vae.criteria import custom_criteria, with_import
+from polarized_vae.data import Source
 from polarized_vae.data.lines import DEFAULT_ENCODING
 from polarized_vae.data.table import Asked
-from polarized_vae.evaluation.inputs import Files, Job, read_job
+from polarized_vae.evaluation.inputs import Job, files_of, is_given, read_job
 from polarized_vae.evaluation.model_scores import readable, sample_of, score_model
 from polarized_vae.evaluation.report.examples import choose_examples
 from polarized_vae.evaluation.report.page import make_report_folder, write_report
@@ -22,13 +24,13 @@ from polarized_vae.support.errors import InputError
 
 
 def evaluate(
-    input_file: str | Path | None = None,
+    input_file: Source | None = None,
     *,
     model: str | Path | Scorable | None = None,
     outputs: str | Path | None = None,
-    train_data: Files = (),
-    data: Files = (),
-    subspaces: Mapping[str, str] | Iterable[str] = (),
+    train_data: Source = (),
+    data: Source = (),
+    subspaces: Mapping[str, Any] | Iterable[str] = (),
     strength: float = 1.0,
     guards: bool = True,
     report: str | Path | None = None,
@@ -41,19 +43,19 @@ def evaluate(
     """Score a `model` (a folder, a Hub id or the thing itself) or a file of `outputs` on a table of swaps.
 
     With neither, the bundled model is scored. With `data` and no table, only the model's subspaces are.
-    `subspaces` maps names to criteria, for attributes that no model describes. Returns a dict that JSON can
-    hold: a score that cannot be computed here is absent, and `left_out` says how to get it. Writes
-    `report`/report.html.
+    Data is whatever `train` takes. `subspaces` maps names to criteria or to your own functions, for
+    attributes that no model describes. Returns a dict that JSON can hold: a score that cannot be computed
+    here is absent, and `left_out` says how to get it. Writes `report`/report.html.
     """
     _require_one_job(input_file, model, outputs, data, strength)
     model = DEFAULT if model is None and outputs is None else model
-    criteria = dict(subspaces) if isinstance(subspaces, Mapping) else assignments(subspaces, "NAME=CRITERION")
     asked = Asked(text_column, encoding, header=header)
-    job = read_job(model, input_file, outputs, train_data, data, criteria, asked, device)
-    if report is not None:
-        make_report_folder(Path(report))
-
-    with default_device(device):
+    with custom_criteria(subspaces) as named, default_device(device):
+        given = assignments(named or (), "NAME=CRITERION")
+        criteria = {name: with_import(name, criterion) for name, criterion in given.items()}
+        job = read_job(model, input_file, outputs, train_data, data, criteria, asked, device)
+        if report is not None:
+            make_report_folder(Path(report))
         scored = score_swaps(job, job.swaps, strength, guards, seed, device) if job.swaps else None
         results, plots = (
             _score_subspaces(job, job.system, seed, report is not None) if job.system else ({}, {})
@@ -64,7 +66,7 @@ def evaluate(
 
     if report is not None:
         name = outputs or (model if isinstance(model, str | Path) else type(model).__name__)
-        files = input_file or (data if isinstance(data, str | Path) else ", ".join(map(str, data)))
+        files = ", ".join(map(str, files_of(data if input_file is None else input_file))) or "data in memory"
         title = f"{'The bundled model' if name == DEFAULT else name} on {files}"
         examples = choose_examples(scored, seed) if scored else ([], [])
         write_report(Path(report), title, results, job.medium, plots, *examples)
@@ -79,13 +81,13 @@ def own_criteria(model: Scorable) -> dict[str, MiningConfig]:
 
 
 def _require_one_job(
-    input_file: object, model: object, outputs: object, data: Files, strength: float
+    input_file: object, model: object, outputs: object, data: Source, strength: float
 ) -> None:
     if model is not None and outputs is not None:
         raise InputError("Give one thing to score: a model with --model, or its outputs with --outputs.")
-    if outputs is not None and (data or strength != 1):
+    if outputs is not None and (is_given(data) or strength != 1):
         raise InputError("--data and --strength are for a model. Drop them, or give --model.")
-    if input_file is None and not data:
+    if input_file is None and not is_given(data):
         raise InputError(
             "There is nothing to score on. Give a table of swaps to --input, or a corpus to --data."
         )

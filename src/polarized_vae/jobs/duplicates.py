@@ -13,7 +13,7 @@ from polarized_vae.jobs.journal import Destination
 from polarized_vae.jobs.records import Record, Records
 from polarized_vae.jobs.table_job import OutputRow, TableJob
 from polarized_vae.model import PolarizedVAE
-from polarized_vae.proximity import Gaussian, proximity_named
+from polarized_vae.proximity import Gaussian
 from polarized_vae.support.errors import ExampleError, InputError
 
 logger = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ class FindingDuplicates(TableJob):
                 THRESHOLD,
             )
         self._groups = Groups(
-            proximity_named(config.proximity), THRESHOLD if threshold is None else threshold
+            model._network.by_name[subspace].proximity, THRESHOLD if threshold is None else threshold
         )
         self._subspace, self._duplicates, self._unread = subspace, 0, 0
         self._first_unread = ""

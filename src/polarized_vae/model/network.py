@@ -1,6 +1,6 @@
 """Figure 1 of the paper: an encoder for each subspace, and one decoder for their joined codes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import torch
@@ -8,7 +8,9 @@ from torch import Tensor, nn
 
 from polarized_vae.config import Config, EncoderConfig, SubspaceConfig
 from polarized_vae.model.inputs import Inputs
-from polarized_vae.proximity import Gaussian, proximity_named
+from polarized_vae.proximity import Gaussian, Proximity, proximity_named
+from polarized_vae.proximity.custom import CUSTOM, AbsentProximity, CustomProximity
+from polarized_vae.support.errors import InputError, unknown_choice
 
 # Narrow posteriors at first let the decoder see the code before it learns to do without.
 FIRST_LOG_VARIANCE = -4.0
@@ -21,7 +23,9 @@ class Subspace(nn.Module):
     def __init__(self, config: SubspaceConfig, encoder: Any) -> None:
         super().__init__()
         self.config, self.encoder = config, encoder
-        self.proximity = proximity_named(config.proximity)
+        self.proximity: Proximity = (
+            AbsentProximity() if config.proximity == CUSTOM else proximity_named(config.proximity)
+        )
         self.mean = nn.Identity() if config.encoder.direct else nn.Linear(encoder.output_size, config.size)
         self.log_variance = nn.Linear(encoder.output_size, config.size)
         nn.init.constant_(self.log_variance.bias, FIRST_LOG_VARIANCE)
@@ -49,3 +53,15 @@ class Network(nn.Module):
         self.subspaces = nn.ModuleList(self.by_name.values())
         latent_size = sum(subspace.size for subspace in config.subspaces.values())
         self.decoder: Any = decoder(latent_size)
+
+    def use_proximities(self, functions: Mapping[str, Any]) -> None:
+        """Gives subspaces the user's functions that they were configured with."""
+        for name, given in functions.items():
+            if name not in self.by_name:
+                raise unknown_choice("subspace", name, self.by_name)
+            subspace = self.by_name[name]
+            if subspace.config.proximity != CUSTOM:
+                raise InputError(
+                    f"'{name}' was trained with {subspace.config.proximity}. Give it no proximity function."
+                )
+            subspace.proximity = CustomProximity(name, given, subspace.config.size)

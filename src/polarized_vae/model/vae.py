@@ -21,6 +21,7 @@ from polarized_vae.model.request import Request
 from polarized_vae.model.steering import Value, Values, value_distances
 from polarized_vae.model.weights import stored_weights
 from polarized_vae.proximity import Gaussian
+from polarized_vae.recipes import assignments
 from polarized_vae.support.cache import fingerprint
 from polarized_vae.support.devices import resolve_device
 from polarized_vae.support.errors import InputError, require_at_least, unknown_choice
@@ -45,9 +46,19 @@ class PolarizedVAE:
         self._card = card  # as it was read, so that a saved copy keeps its credits
 
     @classmethod
-    def from_pretrained(cls, source: str | Path | None = None, *, device: str = "auto") -> Self:
-        """`english-base` by default, the small `english`, a folder, or an id on the Hugging Face Hub."""
+    def from_pretrained(
+        cls,
+        source: str | Path | None = None,
+        *,
+        device: str = "auto",
+        proximities: Mapping[str, Any] | Iterable[str] = (),
+    ) -> Self:
+        """`english-base` by default, the small `english`, a folder, or an id on the Hugging Face Hub.
+
+        `proximities` gives a subspace the function of your own, or MODULE:NAME, that it was trained with.
+        """
         config, codec, network, card = folder.read_model(DEFAULT if source is None else source)
+        network.use_proximities(assignments(proximities, "SUBSPACE=MODULE:NAME"))
         return cls(config, codec, network.to(resolve_device(device, network)), card)
 
     def save_pretrained(self, path: str | Path, *, overwrite: bool = False) -> None:

@@ -14,7 +14,6 @@ from polarized_vae.criteria.custom import custom_criteria
 from polarized_vae.data import Source, corpus_from, held_out_from
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model import folder as model_folder
-from polarized_vae.proximity import proximity_named
 from polarized_vae.recipes import parse_settings
 from polarized_vae.support.arithmetic import training_arithmetic
 from polarized_vae.support.cache import cache_folder, noting_entries
@@ -104,11 +103,14 @@ def train(
                 return _prepared(data, dev, exclude, reading, replace(plan, begun_with=begun), initial)
 
         def best_model() -> PolarizedVAE:
-            return PolarizedVAE.from_pretrained(home, device=str(group.device))
+            return PolarizedVAE.from_pretrained(
+                home, device=str(group.device), proximities=plan.own.proximities
+            )
 
         sent = {cache_folder(): mined, folder.path: [CHECKPOINT] * resume}
         dataset, resolved = group.run_leader_first(get_ready, sent)
         network = new_network(dataset, resolved)
+        network.use_proximities(plan.own.proximities)
         if initial:
             initial.copy_into(network)
         if group.device.type == "mps":  # which does not suit every network
@@ -132,8 +134,6 @@ def _prepared(
 ) -> tuple[Dataset, Config]:
     corpus = corpus_from(data, **reading)
     config = plan.config(corpus)
-    for subspace in config.subspaces.values():
-        proximity_named(subspace.proximity)
     excluded, arrays, held_out = list[str](), {}, None
     if exclude is not None and not (isinstance(exclude, list | tuple) and not exclude):
         unwanted, excluded = held_out_from(exclude, **reading)

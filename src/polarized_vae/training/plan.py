@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from polarized_vae.config import Config
-from polarized_vae.criteria.names import kind_of
+from polarized_vae.criteria.names import kind_of, with_import
 from polarized_vae.data import Corpus
 from polarized_vae.recipes import DataProfile, assignments, fine_tuning_config, resolve_config
 from polarized_vae.text.language import is_english
+from polarized_vae.training.own_functions import OwnFunctions
 
 
 @dataclass(frozen=True)
@@ -20,17 +21,20 @@ class Plan:
     settings: Mapping[str, Any] = field(default_factory=dict)
     initial: Config | None = None  # of the model to fine-tune
     begun_with: Mapping[str, Any] = field(default_factory=dict)  # the stored configuration of a resumed run
+    own: OwnFunctions = field(default_factory=OwnFunctions)
 
     def config(self, corpus: Corpus) -> Config:
-        config = self._resolved(corpus)
+        """Call it within `custom_criteria`, which keeps the functions that the settings name."""
+        config = self.own.taken_from(self._resolved(corpus), self.initial)
         return config.as_when_stored(self.begun_with) if self.begun_with else config
 
     def _resolved(self, corpus: Corpus) -> Config:
-        criteria = assignments(self.subspaces or (), "NAME=CRITERION")
+        given, settings = assignments(self.subspaces or (), "NAME=CRITERION"), self.own.named(self.settings)
+        criteria = {name: with_import(name, criterion) for name, criterion in given.items()}
         kinds = {criterion: kind_of(criterion, corpus) for criterion in criteria.values()}
         data = DataProfile(
             corpus.medium, len(corpus), corpus.medium == "text" and is_english(corpus.examples), kinds
         )
         if self.initial:
-            return fine_tuning_config(self.initial, criteria, self.settings, data)
-        return resolve_config(self.recipe, self.file, criteria, self.settings, data)
+            return fine_tuning_config(self.initial, criteria, settings, data)
+        return resolve_config(self.recipe, self.file, criteria, settings, data)

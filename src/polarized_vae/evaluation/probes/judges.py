@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -16,6 +16,7 @@ from sklearn.linear_model import Ridge
 from sklearn.svm import SVC, SVR
 
 from polarized_vae.criteria import MissingSource, label_key, values_of
+from polarized_vae.criteria.custom import custom_named
 from polarized_vae.criteria.mining.words import words_of
 from polarized_vae.data import Corpus
 from polarized_vae.evaluation.attributes import LABEL, LENGTH, Attribute
@@ -70,7 +71,8 @@ class JudgeTrainer:
                 f"scored, and has {len(rows):,} with {len(set(truth))} values. {_MEND}"
             )
         with progress(f"Fitting the judge of {attribute.column}", None):
-            return self._classifier(rows, truth) if is_label else self._regressor(rows, truth)
+            judge = self._classifier(rows, truth) if is_label else self._regressor(rows, truth)
+        return _with_function(judge, attribute) if attribute.function and not self._arrays else judge
 
     def _classifier(self, rows: np.ndarray, truth: np.ndarray) -> Judge:
         labels = tuple(label for label, _ in Counter(truth.tolist()).most_common())
@@ -112,6 +114,20 @@ class JudgeTrainer:
             return lambda given: pca.transform(arrays.flattened(given)), pca.transform(flat)
         tfidf = TfidfVectorizer(analyzer=_with_pairs)
         return lambda given: tfidf.transform(words_of(given)), tfidf.fit_transform(words_of(examples))
+
+
+def _with_function(learned: Judge, attribute: Attribute) -> Judge:
+    """The user's function judges a text. One that it has no answer for is left to the learned judge."""
+    function = custom_named(attribute.function.partition(":")[2])
+
+    def read(texts: Sequence[str]) -> np.ndarray:
+        answers = [label_key(own) if isinstance(own, str) else own for own in map(function.answer, texts)]
+        guesses = zip(answers, learned.read(texts).tolist(), strict=True)
+        return np.array([guess if answer is None else answer for answer, guess in guesses])
+
+    return replace(
+        learned, read=read, facts=learned.facts | {"method": f"function, else {learned.facts['method']}"}
+    )
 
 
 def word_counts(sentences: Sequence[str]) -> np.ndarray:

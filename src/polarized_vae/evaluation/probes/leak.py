@@ -109,7 +109,7 @@ def _draw_triples(
     except NothingMined as error:  # its own advice is about training
         raise Unavailable(f"It finds no alike or no unlike pairs in these examples. {hint}") from error
     except MissingSource as error:
-        raise Unavailable(f"{error} {hint}") from error
+        raise Unavailable(str(error) if criterion.startswith("custom:") else f"{error} {hint}") from error
     except InputError as error:  # such as a parser that the model was trained with and that has moved
         raise Unavailable(str(error)) from error
     rng = np.random.default_rng(seed)

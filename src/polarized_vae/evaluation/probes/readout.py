@@ -25,16 +25,18 @@ def read_out_values(
 ) -> dict[str, Any]:
     """`accuracy` of each label and `r2` of each number, by subspace, and each label's `majority` share."""
     scores: dict[str, Any] = {"accuracy": {}, "majority": {}, "r2": {}}
-    for criterion in (name for name in criteria if name.startswith(("label:", "value:"))):
+    for criterion in (name for name in criteria if name.startswith(("label:", "value:", "custom:"))):
         try:
             values = values_of(criterion, sample) or []
         except MissingSource:  # the criterion's probe has said so
+            continue
+        if not values:  # a function of pairs, or one that is not at hand
             continue
         known = np.array([value is not None for value in values])
         truth, testing = np.array([value for value in values if value is not None]), held_out[known]
         if min(testing.sum(), (~testing).sum()) < _FEWEST or len(set(truth[~testing])) < 2:
             continue
-        if criterion.startswith("value:"):
+        if truth.dtype.kind == "f":
             scores["r2"][criterion] = {name: linear_r2(z[known], truth, testing) for name, z in codes.items()}
             continue
         scores["accuracy"][criterion] = {
