@@ -6,7 +6,7 @@ from experiments.parser.corpora import gum_trees
 from experiments.snli import Snli
 from polarized_vae.config import Config
 from polarized_vae.data import Corpus, sentences_from
-from polarized_vae.syntax.words import join_words
+from polarized_vae.syntax.words import join_words, too_long
 from polarized_vae.training.dataset import Dataset, prepare
 
 CHALLENGES = Path(__file__).with_name("challenges")
@@ -15,7 +15,8 @@ CHALLENGES = Path(__file__).with_name("challenges")
 def english_dataset(snli: Snli, gum: Path, config: Config) -> Dataset:
     """SNLI train and GUM train, less every sentence that anything is scored on."""
     captions = snli.corpus("train")
-    examples = list(dict.fromkeys([*captions.examples, *gum_sentences(gum, "train")]))
+    fitting = [text for text in gum_sentences(gum, "train") if not too_long(text, config.text.max_words)]
+    examples = list(dict.fromkeys([*captions.examples, *fitting]))
     tables = [*sorted(snli.folder.glob("*.tsv")), *sorted(CHALLENGES.glob("*.tsv"))]
     excluded = sentences_from([snli.file("test"), *tables])
     excluded += gum_sentences(gum, "dev") + gum_sentences(gum, "test")

@@ -17,7 +17,9 @@ from pydantic import (
 
 from polarized_vae.support.errors import InputError, unknown_choice
 
-Size = Annotated[int, Field(ge=1, le=4096)]
+MAX_SIZE = 4096
+
+Size = Annotated[int, Field(ge=1, le=MAX_SIZE)]
 Count = Annotated[int, Field(ge=1)]
 Weight = Annotated[float, Field(ge=0)]
 Rate = Annotated[float, Field(ge=0, lt=1)]

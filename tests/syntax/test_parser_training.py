@@ -44,10 +44,11 @@ def test_the_time_limit_ends_training(toy_treebank, capsys):
     assert capsys.readouterr().err.count("Epoch") == 1
 
 
-def test_trees_that_cannot_be_used_are_counted(toy_treebank, caplog):
-    too_long = read_tree("(ROOT" + " (N mika)" * (MAX_WORDS + 1) + ")")
-    train_parser([toy_treebank[0], too_long, read_tree("(ROOT)")], epochs=1)
-    assert "Left out 2 training trees" in caplog.text
+def test_an_empty_tree_is_counted_and_an_over_long_one_is_refused(toy_treebank, caplog):
+    train_parser([toy_treebank[0], read_tree("(ROOT)")], epochs=1)
+    assert "Left out 1 training trees" in caplog.text
+    with pytest.raises(InputError, match=r"begins 'mika.*has 251 words"):
+        train_parser([toy_treebank[0], read_tree("(ROOT" + " (N mika)" * (MAX_WORDS + 1) + ")")])
 
 
 def test_a_treebank_without_words_is_refused():

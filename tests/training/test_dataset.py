@@ -23,10 +23,14 @@ def test_a_class_of_one_example_stays_in_training():
     assert len(dataset.dev) == len(drawn) and drawn[1] in dataset.dev.corpus.examples
 
 
-def test_data_that_is_mostly_over_long_is_refused_with_its_longest_length():
-    texts = [f"{n} " + "word " * (400 if n < 200 else 5) for n in range(266)]
-    with pytest.raises(InputError, match=r"1 to 300 words.*row 1\).*longest has 401.*text\.max_words"):
-        split(texts)
+def test_one_over_long_text_is_refused_with_the_setting_that_keeps_every_example():
+    corpus, dev = corpus_from([*TEXTS, "word " * 301]), corpus_from(["short", "other " * 320])
+    with pytest.raises(InputError, match=r"2 of 43 .* than 300 words.*row 2\).*--set text\.max_words=320"):
+        tokenized(corpus, dev, [], resolve_config("general"))
+    dataset = tokenized(corpus, dev, [], resolve_config("general", settings={"text.max_words": 320}))
+    assert (len(dataset.train), len(dataset.dev)) == (41, 2)
+    with pytest.raises(InputError, match="allows at most 250"):
+        tokenized(corpus, dev, [], resolve_config("strong", settings={"subspaces.*.criterion": "length"}))
 
 
 def test_a_vector_with_a_nan_is_refused_by_its_row():

@@ -104,14 +104,13 @@ def test_divergence_stops_the_run_with_the_mend(train_small):
         train_small({"training.learning_rate": 1e30})
 
 
-def test_dev_excluded_and_overlong_sentences_are_left_out_and_counted(tmp_path, capsys):
+def test_dev_and_excluded_sentences_are_left_out_and_counted(tmp_path, capsys):
     secrets = {"dev": ["Devword devword."], "exclude": ["testword testword", "never seen"]}
-    data = [*TEXTS, "devword devword", "Testword testword.", "long " * 301]
+    data = [*TEXTS, "devword devword", "Testword testword."]
     train(data, out=tmp_path, **secrets, **BY_LENGTH)
     shown = capsys.readouterr().err
     assert "Left out 1 examples that are in the dev data" in shown
     assert "Left out 1 examples that are excluded" in shown
-    assert "Left out 1 training examples that do not have 1 to 300 words" in shown
     assert not {"devword", "testword"} & set(
         json.loads((tmp_path / "tokenizer.json").read_text())["model"]["vocab"]
     )

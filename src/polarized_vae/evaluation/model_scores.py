@@ -14,7 +14,7 @@ from polarized_vae.evaluation.probes.leak import leak_matrix
 from polarized_vae.evaluation.scorable import Scorable
 from polarized_vae.evaluation.unavailable import Unavailable, leaving_out
 from polarized_vae.model import PolarizedVAE
-from polarized_vae.text.medium import within_word_limit
+from polarized_vae.text.medium import require_word_limit
 
 logger = logging.getLogger(__name__)
 
@@ -47,11 +47,10 @@ def score_model(
     return scores
 
 
-def readable(model: Scorable, corpus: Corpus) -> Corpus:
-    """`corpus` without the texts that are too long for the model, of which it warns."""
-    if not isinstance(model, PolarizedVAE) or corpus.medium != "text":
-        return corpus
-    return within_word_limit(corpus, model.config.text.max_words, "--data", "Split them into sentences.")
+def require_readable(model: Scorable, corpus: Corpus) -> None:
+    """Refuses a text that is too long for the model."""
+    if isinstance(model, PolarizedVAE) and corpus.medium == "text":
+        require_word_limit([corpus], model.config.text.max_words)
 
 
 def sample_of(corpus: Corpus, seed: int) -> Corpus:

@@ -10,7 +10,7 @@ from polarized_vae.data import Source
 from polarized_vae.data.lines import DEFAULT_ENCODING
 from polarized_vae.data.table import Asked
 from polarized_vae.evaluation.inputs import Job, files_of, is_given, read_job
-from polarized_vae.evaluation.model_scores import readable, sample_of, score_model
+from polarized_vae.evaluation.model_scores import require_readable, sample_of, score_model
 from polarized_vae.evaluation.report.examples import choose_examples
 from polarized_vae.evaluation.report.page import make_report_folder, write_report
 from polarized_vae.evaluation.report.plots import Plot, plot_subspaces
@@ -54,6 +54,8 @@ def evaluate(
         given = assignments(named or (), "NAME=CRITERION")
         criteria = {name: with_import(name, criterion) for name, criterion in given.items()}
         job = read_job(model, input_file, outputs, train_data, data, criteria, asked, device)
+        if job.system and job.held_out:
+            require_readable(job.system, job.held_out)
         if report is not None:
             make_report_folder(Path(report))
         scored = score_swaps(job, job.swaps, strength, guards, seed, device) if job.swaps else None
@@ -97,7 +99,7 @@ def _score_subspaces(
     job: Job, model: Scorable, seed: int, plot: bool
 ) -> tuple[dict[str, Any], dict[str, Plot]]:
     if job.held_out:
-        probed = readable(model, job.held_out)
+        probed = job.held_out
     else:
         assert job.swaps
         probed = job.swaps.corpus(job.medium)

@@ -157,9 +157,8 @@ class Medium(ABC, Generic[OwnCodec, OwnInputs]):
     # Training, in the order of the calls
 
     @classmethod
-    def usable(cls, corpus: Corpus, config: Config, role: str) -> Corpus:
-        """The examples that training can use, with a warning about any others."""
-        return corpus
+    def check_data(cls, corpora: Sequence[Corpus], config: Config) -> None:
+        """Refuses examples that training cannot use."""
 
     @classmethod
     @abstractmethod

@@ -87,11 +87,15 @@ def train_parser(
 
 def _usable(trees: Iterable[Tree], role: str) -> list[Tree]:
     everything = [recut(tree) for tree in trees]
-    usable = [tree for tree in everything if 0 < len(tree.words()) <= MAX_WORDS]
-    if not usable:
+    if long := next((words for tree in everything if len(words := tree.words()) > MAX_WORDS), None):
+        raise InputError(
+            f"The {role} tree that begins '{' '.join(long[:8]):.60}' has {len(long):,} words, "
+            f"and the parser takes at most {MAX_WORDS}. Split or delete it."
+        )
+    if not (usable := [tree for tree in everything if tree.words()]):
         raise InputError(f"No {role} tree has 1 to {MAX_WORDS} words. Give trees with their words in them.")
     if left_out := len(everything) - len(usable):
-        logger.warning("Left out %d %s trees with no words or more than %d.", left_out, role, MAX_WORDS)
+        logger.warning("Left out %d %s trees that have no words.", left_out, role)
     return usable
 
 

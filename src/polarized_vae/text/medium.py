@@ -1,22 +1,17 @@
 """What every medium of text shares."""
 
-import logging
 from collections.abc import Sequence
 
 import numpy as np
 
-from polarized_vae.config import Config
+from polarized_vae.config import MAX_SIZE, Config
 from polarized_vae.data import Corpus, examples_in, is_table
 from polarized_vae.model.inputs import Examples
 from polarized_vae.model.medium import Medium, OwnCodec, OwnInputs
 from polarized_vae.support.errors import ExampleError, InputError, require_unicode
 from polarized_vae.syntax.words import split_words, too_long
 
-logger = logging.getLogger(__name__)
-
 _SHOWN_LENGTH = 14  # tokens
-_OUTLIERS = 0.05  # the share of training texts that may be left out as over-long
-_HELD_OUT_OUTLIERS = 0.5  # a dev split may be a handful of texts
 
 
 def require_text(example: object, index: int) -> None:
@@ -25,21 +20,28 @@ def require_text(example: object, index: int) -> None:
     require_unicode(example, index)
 
 
-def within_word_limit(corpus: Corpus, limit: int, role: str, fix: str) -> Corpus:
-    """`corpus` without its few over-long texts, which a warning counts. Refuses more than a few."""
-    fits = np.array([bool(text.strip()) and not too_long(text, limit) for text in corpus.examples], bool)
-    if fits.all():
-        return corpus
-    count, first = np.sum(~fits), fits.argmin()
-    place = f" ({corpus.places[first]})" if corpus.places else ""
-    fault = f"do not have 1 to {limit} words, such as '{corpus.examples[first]:.60}…'{place}."
-    if count > len(corpus) * (_OUTLIERS if role == "training" else _HELD_OUT_OUTLIERS):
-        longest = max(len(split_words(text)) for text in corpus.examples)
-        raise InputError(
-            f"{count:,} of {len(corpus):,} {role} examples {fault} The longest has {longest:,}. {fix}"
-        )
-    logger.warning("Left out %s %s examples that %s %s", f"{count:,}", role, fault, fix)
-    return corpus.select(np.flatnonzero(fits))
+def require_word_limit(corpora: Sequence[Corpus], limit: int, most: int | None = None) -> None:
+    """Refuses a blank or over-long text. `most` is as high as training could set the limit."""
+    long: list[tuple[int, str, str]] = []
+    for corpus in corpora:
+        for index, text in enumerate(corpus.examples):
+            if not text.strip():
+                raise InputError(f"Example {index + 1} is blank. Delete it.")
+            if too_long(text, limit):
+                place = f" ({corpus.places[index]})" if corpus.places else ""
+                long.append((len(split_words(text)), text, place))
+    if not long:
+        return
+    words, text, place = max(long, key=lambda own: own[0])
+    fix = "Split such texts into sentences"
+    if most and words <= most:
+        fix += f", or pass --set text.max_words={words}"
+    elif most:
+        fix += f": --set text.max_words=N allows at most {most:,} for this model"
+    raise InputError(
+        f"{len(long):,} of {sum(map(len, corpora)):,} examples have more than {limit:,} words. "
+        f"The longest has {words:,}: '{text:.60}…'{place}. {fix}."
+    )
 
 
 class TextMedium(Medium[OwnCodec, OwnInputs]):
@@ -62,10 +64,10 @@ class TextMedium(Medium[OwnCodec, OwnInputs]):
         return output.encode()
 
     @classmethod
-    def usable(cls, corpus: Corpus, config: Config, role: str) -> Corpus:
-        limit = config.text.max_words
-        fix = "Split them into sentences, or raise text.max_words and decoder.max_words with --set."
-        return within_word_limit(corpus, limit, role, fix)
+    def check_data(cls, corpora: Sequence[Corpus], config: Config) -> None:
+        from polarized_vae.syntax.parser import MAX_WORDS  # slow to import
+
+        require_word_limit(corpora, config.text.max_words, MAX_WORDS if config.parsed else MAX_SIZE)
 
     def shown(self, corpus: Corpus, inputs: OwnInputs, count: int) -> list[str]:
         order = np.random.default_rng(0).permutation(len(corpus))

@@ -80,11 +80,10 @@ def tokenized(
         dev = corpus.select(_held_out(corpus, config))
         corpus = _leave_out(corpus, dev.examples, "are held out as dev data, since none was given")
     _require(corpus, FEWEST_EXAMPLES, "training")
+    _require(dev, 1, "dev")
 
     kind = medium_type(config)
-    corpus, dev = kind.usable(corpus, config, "training"), kind.usable(dev, config, "dev")
-    _require(corpus, FEWEST_EXAMPLES, "training")
-    _require(dev, 1, "dev")
+    kind.check_data([corpus, dev], config)
     medium = medium_of(
         config, kind.fit(corpus, config) if inherited is None else kind.extend(inherited, corpus, config)
     )
