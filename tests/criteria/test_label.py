@@ -75,3 +75,13 @@ def test_examples_with_lists_of_labels_are_alike_if_they_share_one(multi_hot):
         shared = (own & marks).any(1)
         assert sorted(relation.positives[anchor]) == [at for at in everyone[shared] if at != anchor]
         assert unlike[anchor].tolist() == (~shared & marks.any(1) & own.any()).tolist()
+
+
+def test_what_programs_write_for_a_blank_is_no_class(tmp_path):
+    rows = "text,mood\nn/a,none\nb,NaN\nc,n/a\nd,N/A\ne,<NA>\nb,sad\n"
+    (file := tmp_path / "a.csv").write_text(rows)
+    assert corpus_from(file).examples == ["n/a", *"bcde"]
+    assert values_of("label:mood", corpus_from(file)) == ["none", "sad", None, None, None]
+    file.write_text(f"{rows}f,NA\n")
+    with pytest.raises(InputError, match=r"line 8: 'NA' .* a class or a missing label"):
+        mine("label:mood", corpus_from(file), MiningConfig())

@@ -68,7 +68,7 @@ def test_a_mistake_is_refused_with_its_mend(numbers, error, message):
         negatives(numbers)
 
 
-@pytest.mark.parametrize(("cell", "message"), [("NaN", "not a number"), ("1.200", "ambiguous")])
+@pytest.mark.parametrize(("cell", "message"), [("cheap", "not a number"), ("1.200", "ambiguous")])
 def test_a_bad_number_is_refused_by_its_file_and_line(tmp_path, cell, message):
     (tmp_path / "a.csv").write_text(f"text;price\na;950\n\nb;{cell}\n")
     with pytest.raises(InputError, match=rf"a\.csv, line 4: .*{message}"):

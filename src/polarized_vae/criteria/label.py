@@ -13,8 +13,9 @@ from polarized_vae.criteria.mining.groups import group_ids, positives_from_group
 from polarized_vae.criteria.mining.index_lists import IndexLists
 from polarized_vae.criteria.mining.label_sets import nearest_sets
 from polarized_vae.criteria.mining.relation import PairTest
-from polarized_vae.data.labels import label_key, labels_in
+from polarized_vae.data.labels import MAYBE_MISSING, label_key, labels_in
 from polarized_vae.support.cache import Arrays
+from polarized_vae.support.errors import InputError
 
 _SHOWN = 8
 
@@ -23,7 +24,15 @@ class Label(Criterion):
     usage = "label:COLUMN"
 
     def cells(self) -> list[str | None]:
-        return example_column(self.argument, self.corpus)
+        cells = example_column(self.argument, self.corpus)
+        if doubtful := MAYBE_MISSING.intersection(cells):
+            cell, places = min(doubtful), self.corpus.places
+            raise InputError(
+                (f"{places[cells.index(cell)]}: " if places else "")
+                + f"'{cell}' in the column '{self.argument}' may be a class or a missing label. "
+                "Leave such cells blank, or give the class another name."
+            )
+        return cells
 
     @cached_property
     def _typed(self) -> list[tuple[str, ...]]:

@@ -9,6 +9,8 @@ import regex
 SPREADSHEET_ERRORS = frozenset(
     {"#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"}
 )
+MAYBE_MISSING = frozenset({"NA", "NULL", "null"})  # as R and databases write a blank, or else a class
+_MISSING = SPREADSHEET_ERRORS | {"NaN", "nan", "NAN", "n/a", "N/A", "N/a", "n.a.", "N.A.", "<NA>", "\\N"}
 _UNSEEN = regex.compile(r"[\s\p{Default_Ignorable_Code_Point}]+")
 _WHOLE_FLOAT = re.compile(r"^([+-]?\d+)\.00?$")
 _ITEM = r"""\s*(?:"[^"\\\n]*"|'[^'\\\n]*'|-?(?:0|[1-9]\d{0,17}))\s*"""
@@ -25,6 +27,11 @@ class LabelList(str):
         cell = cls(labels or "")
         cell.labels = tuple(labels)
         return cell
+
+
+def is_missing(cell: str) -> bool:
+    """Whether a label or a number is what a program or a person writes for none."""
+    return cell in _MISSING
 
 
 def labels_in(cell: str) -> tuple[str, ...]:

@@ -8,15 +8,15 @@ import numpy as np
 from polarized_vae.data.builder import CorpusBuilder
 from polarized_vae.data.columns import KNOWN_NAMES, PATH_COLUMNS, example_columns, holds_paths
 from polarized_vae.data.corpus import Corpus
-from polarized_vae.data.labels import SPREADSHEET_ERRORS, LabelList
+from polarized_vae.data.labels import SPREADSHEET_ERRORS, LabelList, is_missing
 from polarized_vae.data.media import KNOWN_FILES, medium_of, resolved
 from polarized_vae.data.table import Asked, Row, Table, empty_file, fault_of, stem
+from polarized_vae.data.totals import rows_of
 
 logger = logging.getLogger(__name__)
 
 _LABEL_COLUMNS = ("gold_label", "entailment_label", "label")
 _NO_LABEL = ("-", "")  # SNLI writes "-" where its annotators had no majority
-_TOTALS = ("total", "totals", "grand total", "sum", "average")
 
 
 class Reading:
@@ -85,24 +85,23 @@ class Reading:
 
 
 def _rows_with_examples(table: Table, columns: tuple[str, ...]) -> Iterator[tuple[Row, list[str]]]:
-    last, incomplete, first_incomplete = None, 0, 0
-    for row in table.rows:
+    found, incomplete, first_incomplete = False, 0, 0
+    for row in rows_of(table, columns[0]):
         if fault := fault_of(row, columns):
             raise table.broken(row.line, fault)
         is_blank = not any(row.values.values())
-        row.values.update({key: "" for key, cell in row.values.items() if cell in SPREADSHEET_ERRORS})
+        for key, cell in row.values.items():  # an example may well be "n/a"
+            if cell in SPREADSHEET_ERRORS if key in columns else is_missing(cell):
+                row.values[key] = ""
         examples = [row.values.get(column, "") for column in columns]
         if not all(examples) and not is_blank:
             incomplete += 1
             first_incomplete = first_incomplete or row.line
         if any(examples):
-            last = row
+            found = True
             yield row, examples
-    if last is None:
+    if not found:
         raise empty_file(f"Column '{columns[0]}' of {table.name}" if incomplete else table.name)
-    if len(table.columns) > 1 and last.values.get(columns[0], "").lower().rstrip(":") in _TOTALS:
-        message = "%s: %s %d looks like a row of totals, and is read as an example. If it is one, delete it."
-        logger.warning(message, table.name, table.unit, last.line)
     if incomplete:
         message = "%s: skipped the blank text in %d of its rows, first on %s %d."
         logger.warning(message, table.name, incomplete, table.unit, first_incomplete)

@@ -8,6 +8,7 @@ from polarized_vae.data.lines import DEFAULT_ENCODING, STANDARD_INPUT
 from polarized_vae.data.media import resolved
 from polarized_vae.data.readers.formats import open_lines, open_table
 from polarized_vae.data.table import PATH, TEXT, Asked, Row, Table, column_key, empty_file, fault_of
+from polarized_vae.data.totals import rows_of
 from polarized_vae.support.errors import InputError
 
 STEERING = "to:"
@@ -44,7 +45,7 @@ def read_rows(
     files = [name for name in present if paths and not name.startswith(STEERING)]
     required = [keys[name] for name in columns]
     row = None
-    for row in table.rows:
+    for row in rows_of(table, keys.get(TEXT, TEXT)):
         late = [key for key in row.values if key not in table.columns and _is_input(key, asked)]
         fault = fault_of(row, required) or (_late(late[0]) if late else "")
         if fault and not keep_broken:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from polarized_vae.data import Corpus
 from polarized_vae.data.builder import CorpusBuilder
 from polarized_vae.data.columns import sample_of
+from polarized_vae.data.labels import is_missing
 from polarized_vae.data.media import resolved
 from polarized_vae.data.rows import STEERING, input_column
 from polarized_vae.data.table import Asked, Table, column_key, empty_file, fault_of, stem
+from polarized_vae.data.totals import rows_of
 from polarized_vae.evaluation.attributes import Attribute
 from polarized_vae.support.errors import InputError
 
@@ -70,7 +72,7 @@ def read_swaps(
         )
 
     required = [text, *exemplars.values(), *references[: len(references) == 1]]
-    rows = list(table.rows)
+    rows = list(rows_of(table, text))
     while rows and not (rows[-1].values or rows[-1].fault):
         rows.pop()
     if not rows:
@@ -95,7 +97,7 @@ def read_swaps(
         {name: column(key, True) for name, key in exemplars.items()},
         {name: column(key) for name, key in targets.items()},
         [column(key) for key in references],
-        {key: column(key) for key in own},
+        {key: ["" if is_missing(cell) else cell for cell in column(key)] for key in own},
     )
 
 

@@ -15,6 +15,7 @@ from polarized_vae.data.numbers import Numeral
 from polarized_vae.data.readers.formats import open_lines, open_table
 from polarized_vae.data.rows import input_column
 from polarized_vae.data.table import PATH, TEXT, Asked, Row, Table, column_key, empty_file, fault_of
+from polarized_vae.data.totals import rows_of
 from polarized_vae.support.errors import require_unicode
 from polarized_vae.support.progress import silenced
 
@@ -91,7 +92,7 @@ class Records:
             from polarized_vae.data.readers.parquet import stored_rows
 
             stored = stored_rows(self.path)
-        for number, row in enumerate(table.rows, 1):
+        for number, row in enumerate(rows_of(table, key), 1):
             if fault := fault_of(row, [key]):
                 raise table.broken(row.line, fault)
             example = str(row.values.get(key, ""))

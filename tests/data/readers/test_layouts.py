@@ -104,10 +104,18 @@ def test_sentences_that_resemble_a_table_stay_whole(tmp_path, lines):
     assert corpus_from(tmp_path / "a.txt").examples == lines
 
 
-def test_a_last_row_of_totals_is_pointed_out(tmp_path, caplog):
-    (tmp_path / "a.csv").write_text(table(",", ["text", *TEXTS, "Total"], ["stars", *"1234", "10"]))
-    assert corpus_from(tmp_path / "a.csv").examples[-1] == "Total"
-    assert "line 6 looks like a row of totals" in caplog.text
+@pytest.mark.parametrize("closing", ["Total,10", "TOTAL:,\n,\n", "Sum,$10\nAverage,2.5"])
+def test_closing_rows_of_totals_are_refused(tmp_path, closing):
+    (file := tmp_path / "a.csv").write_text(f"text,stars\nFine soup.,4\nCold soup.,6\n{closing}\n")
+    for read in (corpus_from, lambda file: list(read_rows(file, ["text"]))):
+        with pytest.raises(InputError, match=r"line 4: .* looks like a row of totals"):
+            read(file)
+
+
+@pytest.mark.parametrize("rows", ["Average,3\n\nFine soup.,4", "Fine soup.,good\nAverage,middling"])
+def test_an_example_may_be_a_word_that_names_totals(tmp_path, rows):
+    (tmp_path / "a.csv").write_text(f"text,stars\n{rows}\n")
+    assert set(corpus_from(tmp_path / "a.csv").examples) == {"Average", "Fine soup."}
 
 
 def test_a_table_of_only_values_to_steer_to_lacks_its_text(tmp_path):
