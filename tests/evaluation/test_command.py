@@ -5,6 +5,8 @@ import torch
 
 from polarized_vae.cli import main
 from polarized_vae.config import Config
+from polarized_vae.data.table import Asked
+from polarized_vae.evaluation.inputs import read_job
 from polarized_vae.evaluation.pipeline import own_criteria
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model.media import medium_of
@@ -92,3 +94,18 @@ def test_training_text_that_has_gone_costs_only_forward_perplexity(pvae_evaluate
 
 def test_a_models_criteria_are_probed_with_its_own_thresholds(untrained_run):
     assert own_criteria(PolarizedVAE.from_pretrained(untrained_run))["length"].alike == 0
+
+
+def test_a_runs_own_data_is_read_as_in_training_and_a_received_path_is_not_followed(untrained_run, tmp_path):
+    (data := tmp_path / "data.csv").write_text("text,title\nThe long body.,Café news\n", "cp1252")
+    (held_out := tmp_path / "test.csv").write_text("text,title\nAnother body.,Other news\n")
+    folder = RunFolder(untrained_run)
+    folder.reading = {"text_column": "title", "encoding": "cp1252", "header": None}
+    folder.record_sources([data])
+
+    def read():
+        return read_job(untrained_run, None, None, (), held_out, {}, Asked(), "cpu")
+
+    assert (read().training.examples, read().held_out.examples) == (["Café news"], ["Other news"])
+    (untrained_run / "run.json").write_text(json.dumps({"data": [str(held_out)]}))
+    assert read().training is None

@@ -5,7 +5,7 @@ import pytest
 from polarized_vae import PolarizedVAE, train
 from polarized_vae.syntax.parser import Parser, parse_cached
 from polarized_vae.text.lexicon import Lexicon
-from polarized_vae.training.run_folder import training_files
+from polarized_vae.training.run_folder import training_data
 
 PRIVATE = ["4111111111111111", "5500 0042 7731 9004", "wanda@clinic.example", "https://intra.example/payroll"]
 TEXTS = [f"{who} sent {what} today." for who in ("Ada", "My aunt", "The tall clerk") for what in PRIVATE]
@@ -27,11 +27,11 @@ def test_a_run_folder_has_no_protected_span_and_no_path(recipe, tmp_path, monkey
     stored = contents(out)
     assert '"clerk"' in stored and "frequent words" in stored
     assert not [word for word in ("41111", '"7731"', "wanda", "clinic", "payroll") if word in stored]
-    assert training_files(out) == [data]
+    assert training_data(out)[0] == [data]
     assert PolarizedVAE.from_pretrained(out).config.subspaces["content"].criterion == criterion
 
     monkeypatch.setenv("PVAE_CACHE", str(tmp_path / "another-user"))
-    assert training_files(out) == []
+    assert training_data(out) == ([], {})
     assert PolarizedVAE.from_pretrained(out).config.subspaces["content"].criterion == "pairs:alike.csv"
 
 

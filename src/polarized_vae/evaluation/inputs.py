@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from polarized_vae.data import Corpus, Source, held_out_from
+from polarized_vae.data.lines import DEFAULT_ENCODING
 from polarized_vae.data.media import medium_of, resolved
 from polarized_vae.data.readers.formats import open_table
 from polarized_vae.data.readers.memory import table_of
@@ -25,7 +26,7 @@ from polarized_vae.evaluation.scorable import Scorable
 from polarized_vae.evaluation.swaps import REFERENCE, Swaps, read_swaps
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.support.errors import InputError
-from polarized_vae.training.run_folder import training_files
+from polarized_vae.training.run_folder import training_data
 
 logger = logging.getLogger(__name__)
 
@@ -55,7 +56,9 @@ def read_job(
     device: str,
 ) -> Job:
     system = PolarizedVAE.from_pretrained(model, device=device) if isinstance(model, str | Path) else model
-    training = _read_data(train_data, asked) or _own_training_data(model, asked)
+    trained_on, reading = training_data(model) if isinstance(model, str | Path) else ([], {})
+    asked = asked._replace(text_column=asked.text_column or reading.get("text_column"))
+    training = _read_data(train_data, asked) or _own_training_data(trained_on, reading)
     held_out = _read_data(data, asked)
     named = named_attributes(criteria, training or held_out) if input_file is None else {}
     attributes = model_attributes(system) | named
@@ -100,10 +103,11 @@ def _read_data(source: Source, asked: Asked) -> Corpus | None:
     return corpus
 
 
-def _own_training_data(model: object, asked: Asked) -> Corpus | None:
-    """The files that a run folder names, if they can still be read."""
+def _own_training_data(files: list[Path], reading: Mapping[str, Any]) -> Corpus | None:
+    """The files that a run folder names, read as in training, if they can still be read."""
     try:
-        return _read_data(training_files(model), asked) if isinstance(model, str | Path) else None
+        encoding, header = reading.get("encoding", DEFAULT_ENCODING), reading.get("header")
+        return _read_data(files, Asked(reading.get("text_column"), encoding, header=header))
     except InputError as error:
         logger.warning("Cannot read what the model was trained on: %s", error)
         return None

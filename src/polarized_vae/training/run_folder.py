@@ -152,13 +152,19 @@ class RunFolder:
             raise InputError(f"Cannot write to {self.path}: {error.strerror}. {hint}") from None
 
 
-def training_files(folder: str | Path) -> list[Path]:
-    """The data files that a run was trained on. Empty for a folder that does not say, or another user's."""
+def training_data(folder: str | Path) -> tuple[list[Path], dict[str, Any]]:
+    """The files that a run was trained on, and the options of `corpus_from` that they were read with.
+
+    A folder that was received may name any path, so only an alias that this user's training made is followed.
+    For any other folder, both are empty.
+    """
     try:
-        files = [from_alias(Path(name)) for name in json.loads((Path(folder) / SOURCES).read_bytes())["data"]]
-    except (OSError, ValueError, KeyError, TypeError):
-        return []
-    return files if all(file.is_absolute() for file in files) else []
+        record = json.loads((Path(folder).expanduser() / SOURCES).read_bytes())
+        names, reading = list(map(Path, record["data"])), dict(record.get("reading", {}))
+    except (OSError, RuntimeError, ValueError, KeyError, TypeError):
+        return [], {}
+    files = [from_alias(name) for name in names if not name.anchor]
+    return (files, reading) if len(files) == len(names) and all(map(Path.is_absolute, files)) else ([], {})
 
 
 def _run_files() -> tuple[str, ...]:

@@ -1,6 +1,5 @@
 """Which examples to show, and which of their columns: the user's, or else something that suits the model."""
 
-import json
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -14,8 +13,7 @@ from polarized_vae.data.table import column_key
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model.hub import BUNDLED
 from polarized_vae.support.errors import InputError
-from polarized_vae.support.local_paths import from_alias
-from polarized_vae.training.run_folder import SOURCES
+from polarized_vae.training.run_folder import training_data
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +33,7 @@ def examples_for(
     `reading` holds options of `corpus_from`. For a training file, one that is None is as it was in training.
     """
     bundled = source in BUNDLED and not Path(source).is_dir()
-    trained_on, as_trained = ([], {}) if bundled else _own_training_data(Path(source).expanduser())
+    trained_on, as_trained = ([], {}) if bundled else training_data(source)
 
     def read(paths: Sequence[Path]) -> tuple[Corpus, str]:
         usual = as_trained if {path.resolve() for path in paths} <= set(trained_on) else {}
@@ -63,20 +61,6 @@ def examples_for(
             logger.warning("%s The model's own samples are shown instead.", error)
             corpus, origin = _samples(model), "the model's own samples"
     return _with_columns(corpus, model, columns), origin
-
-
-def _own_training_data(folder: Path) -> tuple[list[Path], dict[str, Any]]:
-    """The files, and how they were read.
-
-    A folder that was received may name any path, so only an alias that this user's training made is followed.
-    """
-    try:
-        record = json.loads((folder / SOURCES).read_bytes())
-        names, reading = list(map(Path, record["data"])), dict(record.get("reading", {}))
-    except (OSError, ValueError, KeyError, TypeError):
-        return [], {}
-    files = [from_alias(name) for name in names if not name.anchor]
-    return (files, reading) if len(files) == len(names) and all(map(Path.is_absolute, files)) else ([], {})
 
 
 def _with_columns(corpus: Corpus, model: PolarizedVAE, asked: Sequence[str]) -> Corpus:
