@@ -11,7 +11,7 @@ from safetensors.torch import save
 
 from polarized_vae.config import Config
 from polarized_vae.model.card import model_card
-from polarized_vae.model.config_paths import with_paths
+from polarized_vae.model.config_paths import with_local_paths, with_paths
 from polarized_vae.model.hub import locate
 from polarized_vae.model.inputs import Codec
 from polarized_vae.model.media import every_medium, medium_type
@@ -21,7 +21,7 @@ from polarized_vae.model.weights import load_weights, stored_weights
 from polarized_vae.support.atomic import staged_in
 from polarized_vae.support.checksums import checksum, verify
 from polarized_vae.support.errors import InputError
-from polarized_vae.support.local_paths import from_alias, to_alias
+from polarized_vae.support.local_paths import to_alias
 
 CONFIG, WEIGHTS, CARD = "config.json", "model.safetensors", "README.md"
 
@@ -98,7 +98,7 @@ def _read_config(file: Path) -> Config:
         raise InputError(f"{file} cannot be used. {error}") from None
     if version > medium_type(config).FORMAT_VERSION:
         raise newer
-    return with_paths(config, from_alias)
+    return with_local_paths(config, file.parent)
 
 
 @contextmanager

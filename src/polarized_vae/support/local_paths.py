@@ -12,21 +12,21 @@ from pathlib import Path
 from polarized_vae.support.atomic import staged_in
 from polarized_vae.support.cache import cache_folder
 
+_FOLDER = "paths"
 _ALIAS = re.compile(r"(.*)@([0-9a-f]{24})", re.DOTALL)
 
 
 def to_alias(path: Path) -> Path:
-    """A relative path stays as it is. If the cache cannot be written, only the name is left."""
+    """A relative path stays as it is. If the cache cannot be written, the alias leads nowhere."""
     if not (path := Path(os.path.expanduser(path))).is_absolute():  # noqa: PTH111 (never raises)
         return path
-    folder, content = cache_folder() / "paths", os.fsencode(path)
-    try:
+    folder, content = cache_folder() / _FOLDER, os.fsencode(path)
+    token = new = secrets.token_hex(12)
+    with suppress(OSError):
         known = (file.name for file in folder.glob("[0-9a-f]*") if file.read_bytes() == content)
-        if not (token := next(known, None)):
+        if (token := next(known, new)) == new:
             with staged_in(folder) as staging:
-                (staging / (token := secrets.token_hex(12))).write_bytes(content)
-    except OSError:
-        return Path(path.name)
+                (staging / token).write_bytes(content)
     return Path(f"{path.name}@{token}")
 
 
@@ -35,5 +35,10 @@ def from_alias(path: Path) -> Path:
     if not (alias := _ALIAS.fullmatch(str(path))):
         return path
     with suppress(OSError):
-        return Path(os.fsdecode((cache_folder() / "paths" / alias[2]).read_bytes()))
+        return Path(os.fsdecode((cache_folder() / _FOLDER / alias[2]).read_bytes()))
     return Path(alias[1])
+
+
+def cache_entry(alias: Path) -> str | None:
+    """Where an alias keeps its path, within the cache folder. None for what is no alias."""
+    return f"{_FOLDER}/{found[2]}" if (found := _ALIAS.fullmatch(str(alias))) else None

@@ -14,6 +14,7 @@ from polarized_vae.criteria.custom import custom_criteria
 from polarized_vae.data import Source, corpus_from, held_out_from
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model import folder as model_folder
+from polarized_vae.model.config_paths import alias_entries
 from polarized_vae.recipes import parse_settings
 from polarized_vae.support.arithmetic import training_arithmetic
 from polarized_vae.support.cache import cache_folder, noting_entries
@@ -121,7 +122,8 @@ def train(
         group.run_on_leader(folder.finish)
         if kept:
             logger.info("The best model on dev is in %s.", kept)
-        return group.run_leader_first(best_model, {home: model_folder.every_file()})
+        aliases = alias_entries(resolved) if group.is_leader else []
+        return group.run_leader_first(best_model, {home: model_folder.every_file(), cache_folder(): aliases})
 
 
 def _prepared(

@@ -1,5 +1,7 @@
 import json
 import pickle
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -233,3 +235,20 @@ def test_the_check_agrees_with_transformers_in_both_runtimes(tiny_deberta):
         expected = Check(tiny_deberta).backbone.model.deberta(tensor).last_hidden_state
         torch.testing.assert_close(check._states(tensor, tensor > 0, marks), expected, atol=1e-4, rtol=0)
         assert (check._int8.states([ids], marks.numpy()) - expected).abs().mean() < 0.05
+
+
+def test_a_shared_folder_has_no_local_path_and_takes_a_copy_of_each_part(
+    tiny, tiny_folder, tmp_path, monkeypatch
+):
+    parts = [Path(tiny.config.pretrained.backbone), Path(tiny.config.pretrained.check)]
+    assert all(part.is_absolute() and part.exists() for part in parts)
+    stored = b"".join(file.read_bytes() for file in tiny_folder.iterdir())
+    assert tiny_folder.parent.name.encode() not in stored
+
+    monkeypatch.setenv("PVAE_CACHE", str(tmp_path / "another-user"))
+    received = shutil.copytree(tiny_folder, tmp_path / "received")
+    with pytest.raises(InputError, match=f"local '{parts[0].name}'.* Copy that to"):
+        PolarizedVAE.from_pretrained(received)
+    shutil.copytree(parts[0], received / parts[0].name)
+    shutil.copy(parts[1], received)
+    assert PolarizedVAE.from_pretrained(received).config.pretrained.backbone == str(received / parts[0].name)

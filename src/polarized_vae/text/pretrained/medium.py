@@ -14,6 +14,7 @@ from polarized_vae.config import Config, Decoding, EncoderConfig, PretrainedConf
 from polarized_vae.data import Corpus
 from polarized_vae.model import inference
 from polarized_vae.model.aligned import AlignedRequest
+from polarized_vae.model.config_paths import without_folders
 from polarized_vae.model.network import Network
 from polarized_vae.model.request import Request
 from polarized_vae.model.sampling import AnchorSampler
@@ -48,7 +49,8 @@ class PretrainedMedium(TextMedium[OutputTokens, Sentences]):
         self.codec.save(folder)
 
     def describe(self) -> str:
-        return f"English text, through {_settings(self.config).backbone.partition('@')[0]} with adapters"
+        backbone = _settings(without_folders(self.config)).backbone
+        return f"English text, through {backbone.partition('@')[0]} with adapters"
 
     @cached_property
     def _checkpoint(self) -> Checkpoint:
