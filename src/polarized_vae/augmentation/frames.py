@@ -1,17 +1,16 @@
 """A table in Python, with a row for each rewrite."""
 
 import logging
-from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
-from polarized_vae.augmentation.variants import Variants, pool_size, reason_for_none
+from polarized_vae.augmentation.variants import Variants, pool_size
 from polarized_vae.candidate import Candidate, unchanged_summary
 from polarized_vae.data.readers.memory import table_of
 from polarized_vae.data.rows import input_column
 from polarized_vae.data.table import TEXT, Asked, column_key, free_names
-from polarized_vae.support.errors import ExampleError, InputError
+from polarized_vae.support.errors import InputError
 from polarized_vae.support.progress import tracked
 from polarized_vae.support.streaming import SEARCH_CHARACTERS, despite_faults, sized_chunks
 
@@ -29,21 +28,16 @@ def augment_frame(
     column, texts = _texts(frame, text_column)
     places: list[int] = []
     rewrites: dict[int, Candidate] = {}  # by place in the result
-    reasons = Counter[str]()
     with closing(Variants(texts, count)) as variants, tracked("Augmenting", lambda: len(texts)) as advance:
         for chunk in sized_chunks(range(len(texts)), lambda row: len(texts[row]), SEARCH_CHARACTERS):
             answers = despite_faults(lambda own: paraphrase(own, count=pool), [texts[row] for row in chunk])
             for row, answer in zip(chunk, answers, strict=True):
-                if isinstance(answer, ExampleError):
-                    answer = [Candidate(texts[row], 0.0, {}, [], [], reason=f"It {answer.fault}")]
                 chosen = variants.choose(texts[row], answer)
                 rewrites |= dict(enumerate(chosen, len(places) + 1))
                 places += [row] * (1 + len(chosen))
-                if texts[row] and not chosen:
-                    reasons[reason_for_none(answer)] += 1
             advance(len(chunk))
-    if reasons:
-        logger.warning("%s", unchanged_summary(reasons, len(texts)))
+    if variants.unchanged:
+        logger.warning("%s", unchanged_summary(variants.unchanged, len(texts)))
     return _with_rewrites(frame, column, places, rewrites)
 
 

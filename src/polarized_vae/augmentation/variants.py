@@ -3,15 +3,18 @@
 import hashlib
 import re
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
 from polarized_vae.candidate import Candidate
-from polarized_vae.support.errors import InputError
+from polarized_vae.support.errors import ExampleError, InputError
 
 MOST_VARIANTS = 25
 ALL_PRESENT = "Its rewrites are in the table already."
+_NONE_FOUND = "The model found no rewrite."
 
 _WORD = re.compile(r"[-+]?\w+(?:['’.,]\w+)*|[^\w\s.,;:!?]")
 _SPARE = 4  # rewrites to choose among, beyond twice those that are wanted
@@ -24,6 +27,13 @@ def pool_size(count: int) -> int:
     return min(2 * count + _SPARE, 2 * MOST_VARIANTS)
 
 
+def candidates_in(answer: Any, text: str) -> list[Candidate]:
+    """From a model's or a journal's answer. A text that the model refused comes back unchanged."""
+    if isinstance(answer, ExampleError):
+        return [Candidate(text, 0.0, {}, [], [], reason=f"It {answer.fault}")]
+    return [Candidate(*fields) for fields in answer]
+
+
 class Variants:
     """Knows every text of the table, in a temporary database, so that memory does not grow with it."""
 
@@ -31,15 +41,19 @@ class Variants:
         self._count, self._known = count, sqlite3.connect("")
         self._known.execute("CREATE TABLE texts (digest BLOB PRIMARY KEY) WITHOUT ROWID")
         self._add(texts)
+        self.unchanged = Counter[str]()  # the reasons of the texts that got no rewrite
 
-    def choose(self, source: str, candidates: Sequence[Candidate]) -> list[Candidate]:
+    def choose(self, source: str, answer: Any) -> list[Candidate]:
         """Each next one is the furthest from the source and from those before it, weighed by confidence."""
+        candidates = candidates_in(answer, source)
         left = [own for own in candidates if not own.reason]
         chosen, present = list[Candidate](), [_words(source)]
         while len(chosen) < self._count and (left := [own for own in left if not self._has(own.text)]):
             chosen.append(max(left, key=lambda own: _merit(own, present)))
             present.append(_words(chosen[-1].text))
             self._add([chosen[-1].text])
+        if source and not chosen:
+            self.unchanged[(candidates[0].reason or ALL_PRESENT) if candidates else _NONE_FOUND] += 1
         return chosen
 
     def close(self) -> None:
@@ -50,11 +64,6 @@ class Variants:
 
     def _has(self, text: str) -> bool:
         return bool(self._known.execute("SELECT 1 FROM texts WHERE digest = ?", [_digest(text)]).fetchone())
-
-
-def reason_for_none(candidates: Sequence[Candidate]) -> str:
-    """Why `Variants.choose` took none of them."""
-    return (candidates[0].reason or ALL_PRESENT) if candidates else "The model found no rewrite."
 
 
 def _merit(candidate: Candidate, present: list[list[str]]) -> float:

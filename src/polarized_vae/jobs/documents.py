@@ -11,10 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
+from polarized_vae.augmentation.variants import candidates_in
 from polarized_vae.candidate import Candidate, unchanged_summary
 from polarized_vae.data.lines import DEFAULT_ENCODING, STANDARD_INPUT, naming_file, source_name
 from polarized_vae.jobs.journal import Destination, Journal, journal_of
-from polarized_vae.jobs.rewriting import Rewriting, candidates_in
+from polarized_vae.jobs.rewriting import Rewriting
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.support.errors import InputError
 from polarized_vae.support.progress import tracked

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from polarized_vae.augmentation.variants import Variants, pool_size, reason_for_none
+from polarized_vae.augmentation.variants import Variants, candidates_in, pool_size
 from polarized_vae.candidate import Candidate
 from polarized_vae.jobs.journal import Destination
 from polarized_vae.jobs.records import Record, Records
-from polarized_vae.jobs.rewriting import Rewriting, candidates_in
+from polarized_vae.jobs.rewriting import Rewriting
 from polarized_vae.jobs.table_job import OutputRow, TableJob
 from polarized_vae.jobs.writers import Columns, Generated
 from polarized_vae.model import PolarizedVAE
@@ -61,6 +61,7 @@ class Augmenting(_RewritingJob):
     def __init__(self, model: PolarizedVAE, table: Records, how: Rewriting, count: int) -> None:
         super().__init__(model, table, {"source_row": int, "confidence": float}, how, pool_size(count))
         self._variants = Variants((record.example for record in table), count)
+        self.unchanged = self._variants.unchanged
 
     def run(self, destination: Destination) -> None:
         with closing(self._variants):
@@ -68,11 +69,7 @@ class Augmenting(_RewritingJob):
 
     def rows(self, records: list[Record], answers: list[Any]) -> Iterator[OutputRow]:
         for record, answer in zip(records, answers, strict=True):
-            found = candidates_in(answer, record.example)
-            chosen = self._variants.choose(record.example, found)
-            if record.example and not chosen:
-                self.unchanged[reason_for_none(found)] += 1
             yield record.cells, {"source_row": record.number}
-            for own in chosen:
+            for own in self._variants.choose(record.example, answer):
                 cells = self.table.with_example(record, Generated(own.text))
                 yield cells, {"source_row": record.number, "confidence": own.confidence}

@@ -1,12 +1,11 @@
 """The options that every rewriting job takes."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from polarized_vae.candidate import Candidate
 from polarized_vae.config import Decoding
 from polarized_vae.model import PolarizedVAE
-from polarized_vae.support.errors import ExampleError
 
 
 class Rewriting(NamedTuple):
@@ -26,10 +25,3 @@ class Rewriting(NamedTuple):
             min_confidence=self.min_confidence,
             decoding=Decoding.parse({"max_words": self.max_words}),
         )
-
-
-def candidates_in(answer: Any, text: str) -> list[Candidate]:
-    """From a journal's answer. A text that the model refused comes back unchanged."""
-    if isinstance(answer, ExampleError):
-        return [Candidate(text, 0.0, {}, [], [], reason=f"It {answer.fault}")]
-    return [Candidate(*fields) for fields in answer]
