@@ -1,8 +1,6 @@
 """Who is alike: each criterion names an example's positives and says which examples are its negatives."""
 
-from polarized_vae.criteria.base.columns import MissingSource
 from polarized_vae.criteria.custom import custom_criteria
-from polarized_vae.criteria.label import label_key
 from polarized_vae.criteria.miner import NothingMined, mine
 from polarized_vae.criteria.mining.index_lists import IndexLists
 from polarized_vae.criteria.mining.relation import Relation
@@ -12,13 +10,11 @@ from polarized_vae.criteria.subspaces import check_criteria, mine_for_dev, mine_
 __all__ = [
     "CRITERIA",
     "IndexLists",
-    "MissingSource",
     "NothingMined",
     "Relation",
     "check_criteria",
     "custom_criteria",
     "kind_of",
-    "label_key",
     "mine",
     "mine_for_dev",
     "mine_for_training",

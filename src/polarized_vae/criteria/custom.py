@@ -11,7 +11,6 @@ import numpy as np
 
 from polarized_vae.config import MiningConfig
 from polarized_vae.criteria.base import answers
-from polarized_vae.criteria.base.columns import MissingSource
 from polarized_vae.criteria.base.cosines import CosineCriterion
 from polarized_vae.criteria.base.criterion import Criterion
 from polarized_vae.criteria.label import Label
@@ -20,7 +19,7 @@ from polarized_vae.criteria.pairs import ListedPairs
 from polarized_vae.criteria.score import Score
 from polarized_vae.criteria.value import Value
 from polarized_vae.data import Corpus
-from polarized_vae.support.errors import InputError
+from polarized_vae.support.errors import InputError, MissingSource
 
 _METHODS = ("values", "pairs", "encode")
 _FORMS = (

@@ -3,7 +3,6 @@
 from difflib import get_close_matches
 
 from polarized_vae.config import MiningConfig
-from polarized_vae.criteria.base.columns import MissingSource
 from polarized_vae.criteria.base.criterion import Criterion
 from polarized_vae.criteria.custom import add_custom, custom_named
 from polarized_vae.criteria.embedding import Embedding
@@ -18,7 +17,7 @@ from polarized_vae.criteria.score import Score
 from polarized_vae.criteria.tree import TreeShape
 from polarized_vae.criteria.value import Value
 from polarized_vae.data import Corpus
-from polarized_vae.support.errors import InputError
+from polarized_vae.support.errors import InputError, MissingSource
 from polarized_vae.support.importing import imported, is_importable
 
 CRITERIA: dict[str, type[Criterion]] = {

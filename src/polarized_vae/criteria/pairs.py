@@ -8,8 +8,8 @@ import numpy as np
 
 from polarized_vae.criteria.base.linked import LinkedCriterion, Links
 from polarized_vae.criteria.base.pair_file import read_pair_file
-from polarized_vae.criteria.base.verdicts import ALIKE, UNLIKE, verdicts_of
 from polarized_vae.data import Pairs
+from polarized_vae.data.verdicts import UNLIKE, are_alike, verdicts_of
 from polarized_vae.support.cache import Arrays
 
 
@@ -25,8 +25,8 @@ class ListedPairs(LinkedCriterion):
 
     def links(self) -> Links:
         pairs, verdicts = self._listed[0], self._verdicts
-        alike = _among(verdicts, ALIKE if any(verdicts) else {""})
-        return Links(pairs.left, pairs.right, alike, _among(verdicts, UNLIKE))
+        unlike = [verdict in UNLIKE for verdict in verdicts]
+        return Links(pairs.left, pairs.right, np.array(are_alike(verdicts), bool), np.array(unlike, bool))
 
     @cached_property
     def _verdicts(self) -> list[str]:
@@ -60,7 +60,3 @@ class ListedPairs(LinkedCriterion):
             "the data has no pairs. Give a table with the columns sentence1 and sentence2, "
             "or name a file of pairs, as in 'pairs:FILE'."
         )
-
-
-def _among(labels: list[str], wanted: set[str]) -> np.ndarray:
-    return np.array([label in wanted for label in labels], bool)

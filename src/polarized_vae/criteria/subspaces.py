@@ -5,11 +5,11 @@ from collections.abc import Mapping
 
 from polarized_vae.config import SubspaceConfig
 from polarized_vae.criteria.agreement import agreement_warnings
-from polarized_vae.criteria.base.columns import MissingSource
 from polarized_vae.criteria.miner import NothingMined, mine
 from polarized_vae.criteria.mining.relation import Relation
 from polarized_vae.criteria.names import check_criterion
 from polarized_vae.data import Corpus
+from polarized_vae.support.errors import MissingSource
 
 logger = logging.getLogger(__name__)
 

@@ -10,7 +10,6 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist, cpdist
 
-from polarized_vae.criteria.base.columns import MissingSource
 from polarized_vae.criteria.base.thresholds import ThresholdCriterion
 from polarized_vae.criteria.mining.groups import group_ids, positives_from_groups
 from polarized_vae.criteria.mining.index_lists import IndexLists
@@ -18,6 +17,7 @@ from polarized_vae.criteria.mining.ngrams import ngrams_of
 from polarized_vae.criteria.mining.relation import PairTest
 from polarized_vae.criteria.mining.shortlist import Shortlist, min_hash_order
 from polarized_vae.support.cache import Arrays
+from polarized_vae.support.errors import MissingSource
 from polarized_vae.support.progress import progress
 from polarized_vae.syntax.distance import Forest
 from polarized_vae.syntax.tree import Tree, read_tree

@@ -12,10 +12,10 @@ from polarized_vae.data.labels import SPREADSHEET_ERRORS, LabelList, is_missing
 from polarized_vae.data.media import KNOWN_FILES, medium_of, resolved
 from polarized_vae.data.table import Asked, Row, Table, empty_file, fault_of, stem
 from polarized_vae.data.totals import rows_of
+from polarized_vae.data.verdicts import LABEL_COLUMNS
 
 logger = logging.getLogger(__name__)
 
-_LABEL_COLUMNS = ("gold_label", "entailment_label", "label")
 _NO_LABEL = ("-", "")  # SNLI writes "-" where its annotators had no majority
 
 
@@ -74,7 +74,7 @@ class Reading:
             if example:
                 tree = row.values.get(f"{column}_parse")
                 indices.append(self._corpus.add(example, {"tree": tree} if tree else {}, place))
-        label = next((row.values[key].lower() for key in _LABEL_COLUMNS if key in row.values), None)
+        label = next((row.values[key].lower() for key in LABEL_COLUMNS if key in row.values), None)
         if len(indices) == 2 and label not in _NO_LABEL:
             values = {
                 key: cell

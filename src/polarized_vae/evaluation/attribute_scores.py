@@ -8,8 +8,8 @@ import numpy as np
 import sklearn
 from scipy.stats import binomtest
 
-from polarized_vae.criteria import label_key
 from polarized_vae.data import number
+from polarized_vae.data.labels import label_key
 from polarized_vae.evaluation.attributes import Attribute
 from polarized_vae.evaluation.metrics.bootstrap import CONFIDENCE
 from polarized_vae.evaluation.probes.judges import Judge

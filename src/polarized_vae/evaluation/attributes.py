@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from polarized_vae.criteria import CRITERIA, label_key, values_of
+from polarized_vae.criteria import CRITERIA, values_of
 from polarized_vae.data import Corpus
 from polarized_vae.data.columns import is_prose
+from polarized_vae.data.labels import label_key
 from polarized_vae.data.media import medium_of
 from polarized_vae.data.numbers import is_number
 from polarized_vae.data.rows import STEERING

@@ -21,6 +21,10 @@ def unknown_choice(kind: str, name: str, choices: Iterable[str]) -> InputError:
     return InputError(f"Unknown {kind} '{name}'.{hint} Choose from: {', '.join(valid)}.")
 
 
+class MissingSource(InputError):
+    """What a criterion reads is not at hand: a column, a file, trees or a function."""
+
+
 class ExampleError(InputError):
     """One example of many is at fault. `index` counts from 0, so that a caller can name its line."""
 

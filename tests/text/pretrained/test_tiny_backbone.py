@@ -9,12 +9,13 @@ import torch
 from safetensors.torch import load_file
 
 from polarized_vae import Decoding, InputError, PolarizedVAE, train
+from polarized_vae.data import corpus_from
 from polarized_vae.text.layers.int8_products import int8_products
 from polarized_vae.text.layers.products import bf16_products
 from polarized_vae.text.pretrained import proposals, rewriter
 from polarized_vae.text.pretrained.check import Check
 from polarized_vae.text.pretrained.generation import Generated, Job, generate
-from polarized_vae.text.pretrained.sentences import token_ids
+from polarized_vae.text.pretrained.sentences import Sentences, token_ids, tokenizer_of
 
 TEXT, PASSIVE, CLEFT = (
     "The nurse helped the child.",
@@ -252,3 +253,10 @@ def test_a_shared_folder_has_no_local_path_and_takes_a_copy_of_each_part(
     shutil.copytree(parts[0], received / parts[0].name)
     shutil.copy(parts[1], received)
     assert PolarizedVAE.from_pretrained(received).config.pretrained.backbone == str(received / parts[0].name)
+
+
+def test_a_pair_that_is_marked_unlike_is_not_learnt_as_a_rewrite(tiny_bart):
+    corpus = corpus_from({"question1": ["a", "c"], "question2": ["b", "d"], "is_duplicate": [1, 0]})
+    tokenizer = tokenizer_of(tiny_bart)
+    sources = Sentences.of(tokenizer, corpus.examples).paired(corpus, tokenizer).sources
+    assert [text for text, source in zip(corpus.examples, sources, strict=True) if source] == ["b"]

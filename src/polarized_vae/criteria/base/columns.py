@@ -5,13 +5,9 @@ from difflib import get_close_matches
 
 from polarized_vae.data import Corpus
 from polarized_vae.data.table import column_key
-from polarized_vae.support.errors import InputError
+from polarized_vae.support.errors import MissingSource
 
 _LISTED = 30
-
-
-class MissingSource(InputError):
-    """What a criterion reads is not at hand: a column, a file, trees or a function."""
 
 
 def example_column(name: str, corpus: Corpus) -> list[str | None]:

@@ -4,16 +4,14 @@ from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
-from polarized_vae.criteria.base.columns import MissingSource
 from polarized_vae.data import Corpus, Pairs
 from polarized_vae.data.columns import PAIR_COLUMNS
 from polarized_vae.data.media import resolved
 from polarized_vae.data.readers.formats import open_table
 from polarized_vae.data.readers.header import HeaderInDoubt
 from polarized_vae.data.table import Asked, column_key, empty_file, header_keys
-from polarized_vae.support.errors import InputError
-
-_LABEL_COLUMNS = ("gold_label", "entailment_label", "label")
+from polarized_vae.data.verdicts import LABEL_COLUMNS
+from polarized_vae.support.errors import InputError, MissingSource
 
 
 def read_pair_file(path: Path, corpus: Corpus) -> tuple[Pairs, list[str]]:
@@ -28,7 +26,7 @@ def read_pair_file(path: Path, corpus: Corpus) -> tuple[Pairs, list[str]]:
         columns = dict(zip(names, (cells[1:] for cells in columns.values()), strict=True))
         ends = _example_columns(columns, find)
     later = list(columns)[list(columns).index(ends[1]) + 1 :]
-    label = next((name for name in _LABEL_COLUMNS if name in columns), later[0] if len(later) == 1 else "")
+    label = next((name for name in LABEL_COLUMNS if name in columns), later[0] if len(later) == 1 else "")
     said = columns.get(label, [""] * len(columns[ends[0]]))
 
     left, right, kept, unknown = [], [], [], []

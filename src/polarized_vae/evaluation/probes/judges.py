@@ -15,14 +15,16 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import Ridge
 from sklearn.svm import SVC, SVR
 
-from polarized_vae.criteria import MissingSource, label_key, values_of
+from polarized_vae.criteria import values_of
 from polarized_vae.criteria.custom import custom_named
 from polarized_vae.criteria.mining.words import words_of
 from polarized_vae.data import Corpus
+from polarized_vae.data.labels import label_key
 from polarized_vae.evaluation.attributes import LABEL, LENGTH, Attribute
 from polarized_vae.evaluation.probes.array_reader import ArrayReader
 from polarized_vae.evaluation.probes.logistic import logistic_regression
 from polarized_vae.evaluation.unavailable import Unavailable
+from polarized_vae.support.errors import MissingSource
 from polarized_vae.support.progress import progress
 
 _CHECKED_SHARE = 0.1

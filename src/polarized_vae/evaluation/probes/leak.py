@@ -8,13 +8,13 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from polarized_vae.config import MiningConfig
-from polarized_vae.criteria import MissingSource, NothingMined, mine
+from polarized_vae.criteria import NothingMined, mine
 from polarized_vae.data import Corpus
 from polarized_vae.evaluation.probes.probe import CodePairs, linear_r2, pair_auc
 from polarized_vae.evaluation.probes.readout import grade_correlations, read_out_values
 from polarized_vae.evaluation.scorable import Scorable, inputs_of, posterior_means
 from polarized_vae.evaluation.unavailable import Unavailable, leaving_out
-from polarized_vae.support.errors import InputError
+from polarized_vae.support.errors import InputError, MissingSource
 from polarized_vae.syntax.words import split_words
 from polarized_vae.text.language import is_english
 

@@ -8,13 +8,14 @@ from scipy.stats import spearmanr
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, normalize
 
-from polarized_vae.criteria import MissingSource, values_of
+from polarized_vae.criteria import values_of
 from polarized_vae.criteria.base.columns import pair_column
 from polarized_vae.criteria.value import numbers_in
 from polarized_vae.data import Corpus
 from polarized_vae.evaluation.probes.logistic import logistic_regression
 from polarized_vae.evaluation.probes.probe import linear_r2
 from polarized_vae.evaluation.scorable import Scorable, inputs_of, posterior_means
+from polarized_vae.support.errors import MissingSource
 
 _FEWEST = 10  # examples with a value in each half, or graded pairs
 _MOST_PAIRS = 10_000

@@ -11,10 +11,11 @@ import numpy as np
 from matplotlib.colors import TABLEAU_COLORS
 from matplotlib.figure import Figure
 
-from polarized_vae.criteria import MissingSource, values_of
+from polarized_vae.criteria import values_of
 from polarized_vae.data import Corpus
 from polarized_vae.evaluation.attributes import Attribute
 from polarized_vae.evaluation.scorable import Scorable, inputs_of, posterior_means
+from polarized_vae.support.errors import MissingSource
 from polarized_vae.support.pca import two_components
 
 _GREY = "#c5cbd5"

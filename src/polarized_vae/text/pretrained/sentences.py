@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 
 from polarized_vae.data import Corpus
+from polarized_vae.data.verdicts import are_alike, verdicts_of
 from polarized_vae.support.errors import InputError, unknown_choice
 from polarized_vae.text.pretrained.downloads import fetch
 from polarized_vae.text.pretrained.forms import CONSTRUCTIONS, FORMS, REWORDED
@@ -18,8 +19,6 @@ from polarized_vae.text.pretrained.forms import CONSTRUCTIONS, FORMS, REWORDED
 Ids = tuple[int, ...]
 
 BACKBONE_PURPOSE = "is the language model that writes the rewrites"
-_UNLIKE = ("0", "0.0", "no", "n", "false", "unlike", "dissimilar", "different", "contradiction")
-_UNDECIDED = ("-", "neutral", "not_entailment")
 
 
 @lru_cache(maxsize=4)
@@ -78,12 +77,12 @@ class Sentences:
         constructions = np.full((count, len(CONSTRUCTIONS)), np.nan, np.float32)
         blanks: list[str | None] = [None] * len(pairs)
         form, fault = (pairs.columns.get(name, blanks) for name in ("form", "fault"))
-        for at, (left, right, label) in enumerate(zip(pairs.left, pairs.right, pairs.labels, strict=True)):
-            wrong = label in _UNLIKE or label in _UNDECIDED
-            if sources[right] is None and (fault[at] is not None or not wrong):
+        alike = are_alike(verdicts_of(pairs))
+        for at, (left, right) in enumerate(zip(pairs.left, pairs.right, strict=True)):
+            if sources[right] is None and (fault[at] is not None or alike[at]):
                 sources[right] = self.ids[left]
                 forms[right] = _form_index(form[at]) if "form" in pairs.columns else REWORDED
-                if wrong:
+                if not alike[at]:
                     faults[right] = _tokens_before(tokenizer, self.texts[right], fault[at] or "")
         for column, rows in (("forms1", pairs.left), ("forms2", pairs.right)):
             for row, tags in zip(rows, pairs.columns.get(column, blanks), strict=True):

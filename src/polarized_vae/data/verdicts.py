@@ -2,16 +2,17 @@
 
 import re
 
-from polarized_vae.criteria.base.columns import MissingSource
-from polarized_vae.data import Pairs
+from polarized_vae.data.corpus import Pairs
 from polarized_vae.data.labels import label_key
 from polarized_vae.data.numbers import is_number
-from polarized_vae.support.errors import InputError
+from polarized_vae.support.errors import InputError, MissingSource
 
+LABEL_COLUMNS = ("gold_label", "entailment_label", "label")
 ALIKE = {"1", "yes", "y", "true", "alike", "similar", "same", "entailment"}
 UNLIKE = {"0", "no", "n", "false", "unlike", "dissimilar", "different", "contradiction"}
 _UNDECIDED = {"", "-", "neutral", "not_entailment"}
 _IDENTIFIER = re.compile(r"(?:.*_|#\d_|[qs]|pair)?(?:id|idx|index)_?\d?|unnamed:\d+|column1")
+_OF_REWRITES = ("form", "forms1", "forms2")  # columns that say how a sentence was rewritten
 _MOST_VERDICTS = 3  # distinct values in a column that may hold verdicts in other words
 _MEND = "Label alike pairs 1, yes, true or entailment, and unlike ones 0, no, false or contradiction."
 
@@ -29,11 +30,17 @@ def verdicts_of(pairs: Pairs) -> list[str]:
     return [keys[own] for own in said]
 
 
+def are_alike(verdicts: list[str]) -> list[bool]:
+    """Pairs that have no labels at all are alike."""
+    wanted = ALIKE if any(verdicts) else {""}
+    return [verdict in wanted for verdict in verdicts]
+
+
 def _verdict_column(pairs: Pairs, unlabelled: list[int]) -> str | None:
     values = {
         name: set(map(label_key, {cells[at] or "" for at in unlabelled})) - _UNDECIDED
         for name, cells in pairs.columns.items()
-        if not _IDENTIFIER.fullmatch(name)
+        if not _IDENTIFIER.fullmatch(name) and name not in _OF_REWRITES
     }
     found = [name for name, own in values.items() if own and own <= ALIKE | UNLIKE]
     if len(found) > 1:
