@@ -1,6 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from polarized_vae.syntax.words import dropped_and_added
 from polarized_vae.web.marks import mark
 
 
@@ -20,3 +21,10 @@ def test_the_pieces_join_up_to_the_texts(source, output):
         source,
         output,
     ]
+
+
+def test_a_dropped_contraction_is_marked_and_another_apostrophe_is_no_change():
+    texts = "Ann’s dog didn’t bark.", "Ann's dog did bark loudly."
+    assert dropped_and_added(*texts) == (["n't"], ["loudly"])
+    marks = mark(*texts, *dropped_and_added(*texts))
+    assert [piece for piece in marks.source if piece[1] not in (None, "kept")] == [("n’t", "dropped")]

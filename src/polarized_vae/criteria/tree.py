@@ -1,7 +1,6 @@
 """`tree`: two sentences are alike if few edits turn one's parse tree into the other's, words aside."""
 
 import logging
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
@@ -20,12 +19,12 @@ from polarized_vae.support.cache import Arrays
 from polarized_vae.support.errors import MissingSource
 from polarized_vae.support.progress import progress
 from polarized_vae.syntax.distance import Forest
+from polarized_vae.syntax.templates import without_words
 from polarized_vae.syntax.tree import Tree, read_tree
 from polarized_vae.text.language import is_english
 
 logger = logging.getLogger(__name__)
 
-_WORD = re.compile(r"(?<=[^\s()] )[^\s()]+(?=\))", re.ASCII)
 _HASH_ORDERS = 8
 _WINDOW = 4
 _REFINEMENTS = 2
@@ -77,7 +76,7 @@ class TreeShape(ThresholdCriterion):
         brackets, depth = self.brackets, self.settings.depth
         if depth:
             brackets = [str(read_tree(tree).top(depth)) for tree in brackets]
-        shapes = group_ids(_WORD.sub("_", tree) for tree in brackets)
+        shapes = group_ids(without_words(tree, "_") for tree in brackets)
         forest, labels = _read([brackets[first] for first in np.unique(shapes, return_index=True)[1]])
         limit = min(self.settings.positives, len(shapes))
         shortlist = _shortlist(labels, limit + _SPARES, self.alike, rng)

@@ -1,6 +1,5 @@
 """Sentences in, constituency trees out."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -19,13 +18,14 @@ from polarized_vae.syntax.features import Features
 from polarized_vae.syntax.folder import BUNDLED, Description, claim_folder, read_folder, write_folder
 from polarized_vae.syntax.network import SpanNetwork
 from polarized_vae.syntax.spans import Bracketing
+from polarized_vae.syntax.templates import without_words
 from polarized_vae.syntax.tree import Tree, escaped
 from polarized_vae.syntax.words import WORD_PATTERN, split_words, too_long
 
 MAX_WORDS = 250
 _CHUNK = 8192  # sentences sorted, held and cached at a time
 _SPANS_PER_BATCH = 16384
-_WORD, _BLANK = re.compile(r"(?<=[^\s()] )[^\s()]+(?=\))", re.ASCII), "\t"
+_BLANK = "\t"
 
 
 class Parser:
@@ -117,7 +117,7 @@ def refuse_long_sentences(sentences: Iterable[str]) -> None:
 
 
 def _packed_trees(parser: Parser, sentences: list[str]) -> Arrays:
-    lines = (_WORD.sub(_BLANK, str(tree)) for tree in parser.parse(sentences))
+    lines = (without_words(str(tree), _BLANK) for tree in parser.parse(sentences))
     return {"lines": np.frombuffer("\n".join(lines).encode(), np.uint8)}
 
 

@@ -8,8 +8,9 @@ from polarized_vae.syntax.tree import ROOT, Tree, TreeError, read_tree
 _WORD = re.compile(r"(?<=[^\s()]) [^\s()]+(?=\))", re.ASCII)
 
 
-def without_words(brackets: str) -> str:
-    return _WORD.sub("", brackets)
+def without_words(brackets: str, blank: str = "") -> str:
+    """With `blank`, if there is one, in the place of each word."""
+    return _WORD.sub(blank and f" {blank}", brackets)
 
 
 def read_template(brackets: str) -> Tree:

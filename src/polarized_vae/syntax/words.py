@@ -3,12 +3,14 @@
 In a script that has no spaces, each character is a word.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
 import regex
 
 from polarized_vae.support.scripts import UNSPACED
+from polarized_vae.support.typography import straight
 
 _LETTER = rf"(?:[A-Za-z0-9_]|(?!{UNSPACED.pattern})[\p{{L}}\p{{M}}\p{{N}}])"
 _NOT = rf"n['’]t(?!{_LETTER})"
@@ -31,6 +33,20 @@ _CLINGS_BOTH_WAYS = regex.compile(rf"{UNSPACED.pattern}|[\u3001-\u303f\uff01-\uf
 def split_words(sentence: str) -> list[str]:
     """Words and punctuation marks as typed. Only white space is lost."""
     return _WORD.findall(sentence)
+
+
+def plain_words(sentence: str) -> list[str]:
+    """As `split_words`, in lower case and with straight apostrophes."""
+    return [straight(word).lower() for word in split_words(sentence)]
+
+
+def dropped_and_added(source: str, output: str) -> tuple[list[str], list[str]]:
+    """The plain words that only `source` has, and those that only `output` has. Punctuation is no word."""
+    before, after = (
+        Counter(word for word in plain_words(text) if any(map(str.isalnum, word)))
+        for text in (source, output)
+    )
+    return list((before - after).elements()), list((after - before).elements())
 
 
 def too_long(sentence: str, max_words: int) -> bool:

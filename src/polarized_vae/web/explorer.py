@@ -6,13 +6,15 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from polarized_vae.model import PolarizedVAE
+from polarized_vae.model.media import medium_type
 from polarized_vae.support.errors import ExampleError, InputError, require_unicode, unknown_choice
 from polarized_vae.syntax.parser import Parser
+from polarized_vae.syntax.words import dropped_and_added
 from polarized_vae.text.language import is_english
 from polarized_vae.text.pretrained.forms import NAMED_FORMS
 from polarized_vae.web import answers, limits, questions
 from polarized_vae.web.gallery import Gallery
-from polarized_vae.web.marks import mark_changes
+from polarized_vae.web.marks import mark
 from polarized_vae.web.opening import opening
 
 _FILE_TYPES = {"images": "image/png", "audio": "audio/wav"}
@@ -22,6 +24,7 @@ class Explorer:
     def __init__(self, model: PolarizedVAE, name: str, gallery: Gallery) -> None:
         self.model, self.gallery = model, gallery
         self.source = model.config.copied or model.subspaces[0]  # the subspace that gives an output its words
+        self._checks = medium_type(model.config).CHECKS
         self._parser = _parser(model, gallery)
         self.description = answers.Model(
             name=name,
@@ -31,8 +34,8 @@ class Explorer:
                 for key, subspace in model.config.subspaces.items()
             ],
             source=self.source,
-            paraphrases=bool(model.config.pretrained or model.config.bank_subspace),
-            forms=list(NAMED_FORMS) if model.config.pretrained else [],
+            paraphrases=bool(self._checks or model.config.bank_subspace),
+            forms=list(NAMED_FORMS) if self._checks else [],
             instance=secrets.token_hex(8),
             parses=self._parser is not None,
             opening=opening(model, gallery, self.source),
@@ -51,7 +54,7 @@ class Explorer:
     def checks(self, asked: questions.Checked) -> dict[str, Any]:
         """Those that were given, as arguments for the model."""
         given = asked.model_dump(include={"keep", "min_confidence"}, exclude_none=True)
-        if given and not self.model.config.pretrained:
+        if given and not self._checks:
             raise InputError(f"This model has no option {min(given)}. Drop it, or serve english-base.")
         return given
 
@@ -74,10 +77,11 @@ class Explorer:
 
     def describe(self, sources: Sequence[Any], outputs: Sequence[Any]) -> list[answers.Description]:
         predicted = self.model.predict(outputs) if self.model.values else {}
+        of_text = self.model.medium == "text"
         return [
             answers.Description(
                 values={name: own[row] for name, own in predicted.items()},
-                marks=mark_changes(source, output) if self.model.medium == "text" else None,
+                marks=mark(source, output, *dropped_and_added(source, output)) if of_text else None,
             )
             for row, (source, output) in enumerate(zip(sources, outputs, strict=True))
         ]

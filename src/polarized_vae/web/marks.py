@@ -6,7 +6,8 @@ from typing import Literal
 from pydantic import BaseModel
 from rapidfuzz.distance import LCSseq
 
-from polarized_vae.syntax.words import split_words
+from polarized_vae.support.typography import straight
+from polarized_vae.syntax.words import plain_words, split_words
 
 # "recast" is grammar that came or went, or a word in another form. None is spacing or punctuation.
 Mark = Literal["kept", "recast", "dropped", "added"] | None
@@ -26,15 +27,6 @@ def mark(source: str, output: str, dropped: list[str], added: list[str]) -> Mark
     )
 
 
-def mark_changes(source: str, output: str) -> Marks:
-    """For an output that is no candidate: every word that only one of the two has is dropped or added."""
-    before, after = (
-        Counter(word.casefold() for word in split_words(text) if any(map(str.isalnum, word)))
-        for text in (source, output)
-    )
-    return mark(source, output, list((before - after).elements()), list((after - before).elements()))
-
-
 def _pieces(text: str, other: str, changed: list[str], change: Mark) -> list[Piece]:
     pieces: list[Piece] = []
     done = 0
@@ -46,10 +38,10 @@ def _pieces(text: str, other: str, changed: list[str], change: Mark) -> list[Pie
 
 
 def _marks(text: str, other: str, changed: list[str], change: Mark) -> list[Mark]:
-    own, theirs = ([word.casefold() for word in split_words(each)] for each in (text, other))
+    own, theirs = plain_words(text), plain_words(other)
     blocks = LCSseq.editops(own, theirs).as_matching_blocks()
     aligned = {block.a + offset for block in blocks for offset in range(block.size)}
-    unmarked, marks = Counter(map(str.casefold, changed)), list[Mark]([None] * len(own))
+    unmarked, marks = Counter(straight(word).lower() for word in changed), list[Mark]([None] * len(own))
     # Of a repeated word, the change goes to the one that is out of line with the other text.
     for at in sorted(range(len(own)), key=aligned.__contains__):
         if unmarked[own[at]]:

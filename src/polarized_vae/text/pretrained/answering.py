@@ -11,8 +11,8 @@ from polarized_vae.candidate import Candidate
 from polarized_vae.config import Config
 from polarized_vae.model.request import Request
 from polarized_vae.support.errors import InputError, unknown_choice
+from polarized_vae.syntax.words import dropped_and_added
 from polarized_vae.text.answers import answer_texts, unchanged
-from polarized_vae.text.pretrained.edits import dropped_and_added
 from polarized_vae.text.pretrained.forms import NAMED_FORMS
 from polarized_vae.text.pretrained.rewriter import Rewrite, Rewriter
 from polarized_vae.text.pretrained.screening import reason_to_leave

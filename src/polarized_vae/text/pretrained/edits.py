@@ -1,6 +1,5 @@
 """A rewrite as edits of its source, and new rewrites made from the safest edits of several."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -40,11 +39,6 @@ def words(text: str) -> list[str]:
 def share_changed(source: str, text: str) -> float:
     """The word edit distance, over the longer sentence's length."""
     return Levenshtein.normalized_distance(words(source), words(text))
-
-
-def dropped_and_added(source: str, text: str) -> tuple[list[str], list[str]]:
-    before, after = Counter(words(source)), Counter(words(text))
-    return list((before - after).elements()), list((after - before).elements())
 
 
 def hunks(source: str, text: str) -> list[Hunk]:
