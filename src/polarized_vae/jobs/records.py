@@ -3,9 +3,8 @@
 import json
 import tempfile
 import weakref
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,9 +16,6 @@ from polarized_vae.data.rows import input_column
 from polarized_vae.data.table import PATH, TEXT, Asked, Row, Table, column_key, empty_file, fault_of
 from polarized_vae.data.totals import rows_of
 from polarized_vae.support.errors import require_unicode
-from polarized_vae.support.progress import silenced
-
-_PART = 1024  # rows
 
 
 class Record(NamedTuple):
@@ -30,7 +26,7 @@ class Record(NamedTuple):
 
 
 class Records:
-    """Can be read any number of times, in flat memory. Refuses a broken row at once, before any work."""
+    """Parses its source once, into a temporary file, and so refuses a broken row before any work."""
 
     def __init__(
         self,
@@ -43,15 +39,15 @@ class Records:
         self.name = source_name(self.path or STANDARD_INPUT) if self.path or source is None else "Arguments"
         self._source, self._asked, self._paths = source, asked, paths
         self.kinds: dict[str, set[type]] = {}  # for each column, the types of its cells
-        self.count, self._spool = 0, None
-        if self.path and self.path != STANDARD_INPUT and not _is_stream(self.path):
-            self._survey(self._read())
-        else:
-            self._spool = spool = tempfile.TemporaryFile("w+")  # noqa: SIM115 (lives as long as the table)
-            weakref.finalize(self, spool.close)
-            for record in self._read():
-                self._survey([record])
-                spool.write(json.dumps(record) + "\n")
+        self.count, self._spool = 0, tempfile.TemporaryFile()  # noqa: SIM115 (lives as long as the table)
+        weakref.finalize(self, self._spool.close)
+        is_parquet = self.is_parquet
+        for record in self._read():
+            self.count += 1
+            for name, value in record.cells.items():
+                self.kinds.setdefault(name, set()).add(_kind(value))
+            kept = record._replace(cells={}) if is_parquet else record  # JSON lacks Parquet's types
+            self._spool.write(json.dumps(kept).encode() + b"\n")
         if not self.count:
             raise empty_file(self.name)
 
@@ -60,38 +56,29 @@ class Records:
         return self.path is not None and self.path.suffix.lower() == ".parquet"
 
     def __iter__(self) -> Iterator[Record]:
-        if self._spool:
-            self._spool.seek(0)
-            yield from (Record(*json.loads(line)) for line in self._spool)
-            return
-        records = self._read()
-        while True:
-            with silenced():  # the first reading has warned already
-                part = list(islice(records, _PART))
-            if not part:
-                return
-            yield from part
+        stored, place = self._stored_rows(), 0
+        for _ in range(self.count):
+            self._spool.seek(place)  # another iteration may be under way
+            place += len(line := self._spool.readline())
+            record = Record(*json.loads(line))
+            yield record._replace(cells=next(stored)) if stored else record
 
     def with_example(self, record: Record, example: str) -> dict[str, Any]:
         """The record's cells, with another example in its column."""
         name = next(name for name in record.cells if column_key(name) == self._key)
         return record.cells | {name: example}
 
-    def _survey(self, records: Iterable[Record]) -> None:
-        for record in records:
-            self.count += 1
-            for name, value in record.cells.items():
-                self.kinds.setdefault(name, set()).add(_kind(value))
+    def _stored_rows(self) -> Iterator[dict[str, Any]] | None:
+        if not self.path or not self.is_parquet:
+            return None
+        from polarized_vae.data.readers.parquet import stored_rows
+
+        return stored_rows(self.path)
 
     def _read(self) -> Iterator[Record]:
         table = self._open()
         self._key = key = input_column(table, self._asked, self._paths)
-        names = _names(table)
-        stored = None
-        if self.path and self.is_parquet:
-            from polarized_vae.data.readers.parquet import stored_rows
-
-            stored = stored_rows(self.path)
+        names, stored = _names(table), self._stored_rows()
         for number, row in enumerate(rows_of(table, key), 1):
             if fault := fault_of(row, [key]):
                 raise table.broken(row.line, fault)
@@ -110,10 +97,6 @@ class Records:
             require_unicode(example, index)
         rows = (Row(number, {key: example}) for number, example in enumerate(self._source, 1))
         return Table(self.name, [key], rows, "number", plain=True)
-
-
-def _is_stream(path: Path) -> bool:
-    return path.is_fifo() or path.is_char_device()
 
 
 def _names(table: Table) -> list[str]:
