@@ -81,6 +81,17 @@ def test_word_salad_is_caught_beside_the_real_inputs(guard_models):
     assert scores["text"]["cosine_syntax"] == pytest.approx(scores["syntax"]["cosine_text"])
 
 
+def test_the_end_of_a_long_text_counts(guard_models, monkeypatch):
+    start = "The children play with a red ball. " * 32  # all that the model of meaning reads at once
+    same, other = meaning.embeddings([start, start + "Interest rates fell again in March. " * 40])
+    assert same @ other < 0.9
+    halves = fluency.perplexities(["The dog runs.", "Ball red a with"])
+    monkeypatch.setattr(fluency._load("auto")[1].config, "n_positions", 4)
+    assert fluency.perplexities(["The dog runs.Ball red a with"]) == pytest.approx(
+        halves.prod() ** 0.5, rel=1e-3
+    )
+
+
 def test_empty_outputs_get_the_worst_scores(guard_models):
     outputs = score_guards(TEXTS, EXEMPLARS, ["", " "])["outputs"]
     assert (outputs["perplexity"], outputs["cosine_text"], outputs["content_precision"]) == (50257, 0, 0)
