@@ -81,7 +81,7 @@ main(sys.argv[1:])
 
 
 def test_a_killed_job_has_written_its_rows_and_resumes(pvae, quick_folder, small_chunks):
-    command = "duplicates in.txt --subspace syntax --out"
+    command = "duplicates in.txt --subspace syntax --threshold 0.09 --out"
     killed = subprocess.run(
         [sys.executable, "-c", KILLED, *command.split(), "o.csv", "--model", quick_folder]
     )

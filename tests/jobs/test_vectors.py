@@ -87,7 +87,8 @@ def test_identical_texts_are_a_group_at_any_threshold_and_of_any_length(pvae, sm
 def test_the_threshold_decides_and_its_default_is_explained(pvae):
     pvae("duplicates in.csv --subspace semantics --threshold 1 --out out.csv")
     assert pd.read_csv("out.csv")["group"].tolist() == [1, 1, 3, 1, 1]
-    assert "give --threshold" in pvae("duplicates in.csv --subspace syntax --out other.csv").err
+    refused = pvae("duplicates in.csv --subspace syntax --out other.csv")
+    assert refused.status == 2 and "give --threshold" in refused.err
     assert pvae("duplicates in.csv --subspace syntax --threshold nan --out bad.csv").status == 2
 
 

@@ -30,10 +30,9 @@ class FindingDuplicates(TableJob):
         if threshold is not None and not 0 <= threshold < math.inf:
             raise InputError(f"The threshold is {threshold:g}. Give a distance of 0 or more.")
         if threshold is None and (config.encoder.kind, config.proximity) != ("sentence", "cosine"):
-            logger.warning(
-                "The default threshold, %g, was set for the semantics of english-base. "
-                "Read a few groups and their distances, and give --threshold.",
-                THRESHOLD,
+            raise InputError(
+                f"The default threshold suits only the semantics of english-base, so give --threshold for "
+                f"'{subspace}'. `pvae search` shows how far apart its neighbours are."
             )
         self._groups = Groups(
             model._network.by_name[subspace].proximity, THRESHOLD if threshold is None else threshold
