@@ -6,18 +6,22 @@ from collections.abc import Callable, Mapping
 
 import torch
 
+Clock = Callable[[], float]
 
-def seconds(work: Callable[[], object]) -> float:
+
+def seconds(work: Callable[[], object], clock: Clock = time.perf_counter) -> float:
     _wait_for_gpu()
-    start = time.perf_counter()
+    start = clock()
     work()
     _wait_for_gpu()
-    return time.perf_counter() - start
+    return clock() - start
 
 
-def side_by_side(contenders: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
+def side_by_side(
+    contenders: Mapping[str, Callable[[], object]], rounds: int, clock: Clock = time.perf_counter
+) -> dict[str, float]:
     """Each one's median seconds. They take turns, so that a busy moment slows them alike."""
-    times = [[seconds(work) for work in contenders.values()] for _ in range(rounds)]
+    times = [[seconds(work, clock) for work in contenders.values()] for _ in range(rounds)]
     return dict(zip(contenders, map(statistics.median, zip(*times, strict=True)), strict=True))
 
 

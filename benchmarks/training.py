@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import count
+from time import process_time
 from typing import Any
 from unittest import mock
 
@@ -24,6 +25,7 @@ from polarized_vae.training.step import Learner
 from polarized_vae.training.validation import dev_batches, validate
 
 ROUNDS, PLAIN_STEPS, FAST_STEPS = 5, 2, 20
+LSTM_ROUNDS, LSTM_STEPS = 7, 3
 QUALITY_STEPS = 300
 
 
@@ -64,18 +66,18 @@ def speed(snli: Snli) -> dict[str, Any]:
 
 
 def lstm(snli: Snli) -> dict[str, Any]:
-    """Anchors a second on the CPU with the fused LSTM kernels, and with `nn.LSTM` in the same step."""
+    """Anchors a second of CPU time with the fused LSTM kernels, and with `nn.LSTM` in the same step."""
     config = resolve_config("paper-len", settings={"training.precision": "fp32"})
     dataset, cpu = snli.dataset(config), torch.device("cpu")
-    with_kernels, other = (_fast(dataset, config, cpu) for _ in range(2))
+    with_kernels, other = (_fast(dataset, config, cpu, LSTM_STEPS) for _ in range(2))
     runs = {
         "kernels": with_kernels,
         "nn_lstm": mock.patch.object(recurrence, "uses_kernels", lambda _: False)(other),
     }
     for run in runs.values():
         run()
-    times = side_by_side(runs, ROUNDS)
-    anchors = Batches(dataset.train, config).anchors_per_step * FAST_STEPS
+    times = side_by_side(runs, LSTM_ROUNDS, process_time)
+    anchors = Batches(dataset.train, config).anchors_per_step * LSTM_STEPS
     return {
         "anchors_per_second": {name: anchors / time for name, time in times.items()},
         "ratio": times["nn_lstm"] / times["kernels"],
@@ -117,10 +119,12 @@ def _plain(dataset: Dataset, config: Config, device: torch.device, pack: bool) -
     return lambda: [learner.learn(batches.anchors(step := next(steps)), step) for _ in range(PLAIN_STEPS)]
 
 
-def _fast(dataset: Dataset, config: Config, device: torch.device) -> Callable[[], object]:
+def _fast(
+    dataset: Dataset, config: Config, device: torch.device, length: int = FAST_STEPS
+) -> Callable[[], object]:
     learner = Learner(Objective(new_network(dataset, config).to(device)), config.training)
     batches, steps = Batches(dataset.train, config), count()
-    return lambda: [learner.learn(batches[step := next(steps)], step) for _ in range(FAST_STEPS)]
+    return lambda: [learner.learn(batches[step := next(steps)], step) for _ in range(length)]
 
 
 def _step_flops(dataset: Dataset, config: Config, device: torch.device) -> float:
