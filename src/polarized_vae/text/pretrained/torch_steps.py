@@ -1,5 +1,7 @@
 """Decoding by `transformers`: for any backbone, on any device, and during training."""
 
+from inspect import signature
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -14,12 +16,14 @@ def decoder_states(
 ) -> Tensor:
     """[rows, tokens, width]. A `cache` holds the earlier tokens, and takes these."""
     decoder = backbone.model.get_decoder()
+    # transformers renamed this argument within version 5, and ignores a name that it does not know.
+    name = "cache" if "cache" in signature(decoder.forward).parameters else "past_key_values"
     return decoder(
         inputs_embeds=decoder.embed_tokens(ids) + shift,
         encoder_hidden_states=memory,
         encoder_attention_mask=real,
-        cache=cache,
         use_cache=cache is not None,
+        **{name: cache},
     ).last_hidden_state
 
 
