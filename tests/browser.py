@@ -1,5 +1,6 @@
 """Fixtures for tests in a real browser: `serve(app)` gives an address, and `page` opens it."""
 
+import os
 import shutil
 from contextlib import ExitStack
 from threading import Thread
@@ -29,13 +30,20 @@ def serve():
 
 @pytest.fixture(scope="session")
 def browser():
-    """The system's Chromium, or else the one from `playwright install chromium`."""
+    """The system's Chromium, or else the one from `playwright install chromium`. Or PVAE_TEST_FIREFOX."""
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=30_000)
     found = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=QUIET)
+        if firefox := os.environ.get("PVAE_TEST_FIREFOX"):  # a stock one, driven by WebDriver BiDi
+            yield playwright.firefox.launch(
+                channel="moz-firefox",
+                executable_path=firefox,
+                firefox_user_prefs={"ui.prefersReducedMotion": 1},
+            )
+        else:
+            yield playwright.chromium.launch(executable_path=found, args=QUIET)
 
 
 @pytest.fixture
@@ -49,7 +57,7 @@ def page(browser):
 
     with browser.new_context(reduced_motion="reduce") as context:  # a spinner drawn in software is costly
         page = context.new_page()
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("console", on_console)
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         yield page

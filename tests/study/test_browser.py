@@ -90,7 +90,7 @@ def test_markup_stays_text_and_fits_a_phone_on_every_page(page, serve, new_study
         page.goto(link)
         expect(page.get_by_text(SCRIPT)).to_have_count(times)
         assert page.locator("body script, img").count() == 0
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_faults_are_shown_and_a_vote_waits_for_the_server(page, serve, new_study):

@@ -149,7 +149,7 @@ def test_markup_stays_text_and_fits_a_phone_in_every_view(page, english, explore
             expect(page.locator(place).first).to_contain_text(MARKUP)
         settled(page)
         expect(page.locator("main :is(script, img, b)")).to_have_count(0)
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_a_cell_of_the_grid_is_its_row_with_its_column_swapped_in(page, arrays):
@@ -170,6 +170,19 @@ def test_a_cell_of_the_grid_is_its_row_with_its_column_swapped_in(page, arrays):
         expect(cell.locator("audio")).to_have_attribute("src", swaps[3])
         cell.get_by_role("button", name="Play row 2, column 1").click()
         expect(cell.locator("audio")).to_have_js_property("ended", True)
+
+
+def test_an_output_is_downloaded_with_its_suffix(page, arrays):
+    page.goto(f"{arrays.address}/#view=mix")
+    settled(page)
+    with page.expect_download() as started:
+        region(page, "Output").get_by_role("link", name="Download").click()
+    kinds = {"images": ("png", b"\x89PNG"), "audio": ("wav", b"RIFF"), "vectors": ("json", b"[")}
+    suffix, opening = kinds[arrays.model.medium]
+    assert started.value.suggested_filename == f"output.{suffix}"
+    file = started.value.path()
+    saved = file if file.exists() else file.with_name(f"output.{suffix}")  # Firefox keeps the name
+    assert saved.read_bytes().startswith(opening)
 
 
 @pytest.mark.parametrize("arrays", ["images"], indirect=True)
