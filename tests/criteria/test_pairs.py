@@ -6,6 +6,7 @@ import pytest
 
 from polarized_vae.config import MiningConfig, SubspaceConfig
 from polarized_vae.criteria import NothingMined, mine, mine_for_dev, mine_for_training
+from polarized_vae.criteria.base.pair_file import read_pair_file
 from polarized_vae.data import Corpus, Pairs, corpus_from
 from polarized_vae.support.errors import InputError
 
@@ -124,3 +125,12 @@ def test_the_one_column_of_yes_and_no_says_which_pairs_are_alike(tmp_path):
 def test_pairs_that_may_be_unlike_do_not_all_count_as_alike(columns, message):
     with pytest.raises(InputError, match=message):
         mine("pairs", corpus_from(questions(**columns)), MiningConfig())
+
+
+def test_a_file_of_pairs_matches_in_any_unicode_form_and_quotes_and_may_lack_a_label(tmp_path):
+    corpus = Corpus(["Zoë ran.", "Zoë fled.", "Ann sat."])
+    rows = 'sentence1\tsentence2\tlabel\nZoe\u0308 ran.\t"Zoë fled."\t1\nAnn sat.\tZoë ran.\tn/a\n'
+    (tmp_path / "a.tsv").write_text(rows, "utf-8")
+    pairs, unknown = read_pair_file(tmp_path / "a.tsv", corpus)
+    assert (pairs.left.tolist(), pairs.right.tolist(), unknown) == ([0, 2], [1, 0], [])
+    assert pairs.labels.tolist() == ["1", "-"]

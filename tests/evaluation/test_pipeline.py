@@ -4,8 +4,8 @@ from html.parser import HTMLParser
 
 import pytest
 
+from polarized_vae.data.system_files import read_outputs
 from polarized_vae.evaluation import evaluate, read_pairs
-from polarized_vae.evaluation.pairs import read_outputs
 from polarized_vae.support.errors import InputError
 
 TEXTS = ["A man rides a horse.", "The girl reads a book.", "Dogs bark at night."]

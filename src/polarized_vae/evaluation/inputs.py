@@ -14,6 +14,7 @@ from polarized_vae.data.media import medium_of, resolved
 from polarized_vae.data.readers.formats import open_table
 from polarized_vae.data.readers.memory import table_of
 from polarized_vae.data.rows import STEERING
+from polarized_vae.data.system_files import composed, read_outputs
 from polarized_vae.data.table import PATH, TEXT, Asked, column_key
 from polarized_vae.evaluation.attributes import (
     Attribute,
@@ -21,7 +22,6 @@ from polarized_vae.evaluation.attributes import (
     model_attributes,
     named_attributes,
 )
-from polarized_vae.evaluation.pairs import read_outputs
 from polarized_vae.evaluation.scorable import Scorable
 from polarized_vae.evaluation.swaps import REFERENCE, Swaps, read_swaps
 from polarized_vae.model import PolarizedVAE
@@ -155,6 +155,5 @@ def _read_written(path: Path, swaps: Swaps, medium: str, encoding: str) -> list[
     """Outputs that are files are listed as `pvae transfer` prints them, or else from the list's folder."""
     lines = read_outputs(path, len(swaps.texts), encoding)
     if medium == "text":
-        return lines
-    names = [line.strip() for line in lines]
-    return [name if Path(name.partition("#")[0]).is_file() else resolved(name, path.parent) for name in names]
+        return list(map(composed, lines))
+    return [name if Path(name.partition("#")[0]).is_file() else resolved(name, path.parent) for name in lines]

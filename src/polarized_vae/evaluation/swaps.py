@@ -9,6 +9,7 @@ from polarized_vae.data.columns import sample_of
 from polarized_vae.data.labels import is_missing
 from polarized_vae.data.media import resolved
 from polarized_vae.data.rows import STEERING, input_column
+from polarized_vae.data.system_files import composed
 from polarized_vae.data.table import Asked, Table, column_key, empty_file, fault_of, stem
 from polarized_vae.data.totals import rows_of
 from polarized_vae.evaluation.attributes import Attribute
@@ -88,7 +89,9 @@ def read_swaps(
 
     def column(key: str, are_examples: bool = False) -> Column:
         cells = [row.values.get(key, "") for row in rows]
-        return [resolved(cell, table.folder) for cell in cells] if paths and are_examples else cells
+        if not are_examples:
+            return cells
+        return [resolved(cell, table.folder) if paths else composed(cell) for cell in cells]
 
     return Swaps(
         table,
@@ -96,7 +99,7 @@ def read_swaps(
         column(text, True),
         {name: column(key, True) for name, key in exemplars.items()},
         {name: column(key) for name, key in targets.items()},
-        [column(key) for key in references],
+        [column(key, True) for key in references],
         {key: ["" if is_missing(cell) else cell for cell in column(key)] for key in own},
     )
 

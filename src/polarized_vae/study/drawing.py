@@ -1,15 +1,13 @@
 """From a pairs file and the systems' outputs to a study's examples."""
 
 import logging
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from polarized_vae.data import read_rows
-from polarized_vae.data.lines import broken_line, read_lines
+from polarized_vae.data.system_files import composed, read_inputs, read_outputs
 from polarized_vae.study.example import Example
 from polarized_vae.support.errors import InputError, require_at_least
 
@@ -30,8 +28,11 @@ def draw_examples(path: Path, systems: Mapping[str, Path], count: int, seed: int
     require_at_least(0, "The seed", seed)
     if len(systems) < 2:
         raise InputError("A study compares two systems or more. Give --system NAME=FILE for each.")
-    pairs = _read_pairs(path, encoding)
-    outputs = {name: _read_outputs(file, len(pairs), encoding) for name, file in systems.items()}
+    columns = read_inputs(path, ("text", "syntax"), encoding)
+    pairs = list(zip(columns["text"], columns["syntax"], strict=True))
+    outputs = {
+        name: list(map(_as_seen, read_outputs(file, len(pairs), encoding))) for name, file in systems.items()
+    }
     differing = [row for row, own in enumerate(zip(*outputs.values(), strict=True)) if len(set(own)) > 1]
     if not differing:
         raise InputError("The systems' outputs are the same for every pair. Check that the files differ.")
@@ -49,27 +50,6 @@ def draw_examples(path: Path, systems: Mapping[str, Path], count: int, seed: int
     return Draw(examples, len(pairs), identical, seed)
 
 
-def _read_pairs(path: Path, encoding: str) -> list[tuple[str, str]]:
-    pairs = []
-    for row in read_rows(path, ["text", "syntax"], encoding=encoding):
-        for name, value in row.values.items():
-            if not value.strip():
-                problem = f"`{name}` is blank. Fill it in, or remove the pair along with its outputs."
-                raise broken_line(str(path), row.line, problem)
-        pairs.append((row.values["text"].strip(), row.values["syntax"].strip()))
-    return pairs
-
-
-def _read_outputs(path: Path, pairs: int, encoding: str) -> list[str]:
-    outputs = [_as_seen(line) for line in read_lines(path, encoding)]
-    if len(outputs) != pairs:
-        raise InputError(
-            f"{path} has {len(outputs):,} lines, but there are {pairs:,} pairs. Give one line for each "
-            "pair, in the same order and with no header. Leave a line empty where there is no output."
-        )
-    return outputs
-
-
 def _as_seen(output: str) -> str:
     """Outputs that a browser draws alike are one choice, and stray spaces must not mark a system."""
-    return " ".join(unicodedata.normalize("NFC", output).split())
+    return " ".join(composed(output).split())

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from polarized_vae.data import Corpus, Pairs
 from polarized_vae.data.columns import PAIR_COLUMNS
+from polarized_vae.data.labels import is_missing
 from polarized_vae.data.media import resolved
 from polarized_vae.data.readers.formats import open_table
 from polarized_vae.data.readers.header import HeaderInDoubt
-from polarized_vae.data.table import Asked, column_key, empty_file, header_keys
+from polarized_vae.data.table import Asked, empty_file, header_keys
+from polarized_vae.data.totals import rows_of
 from polarized_vae.data.verdicts import LABEL_COLUMNS
 from polarized_vae.support.errors import InputError, MissingSource
 
@@ -27,7 +29,7 @@ def read_pair_file(path: Path, corpus: Corpus) -> tuple[Pairs, list[str]]:
         ends = _example_columns(columns, find)
     later = list(columns)[list(columns).index(ends[1]) + 1 :]
     label = next((name for name in LABEL_COLUMNS if name in columns), later[0] if len(later) == 1 else "")
-    said = columns.get(label, [""] * len(columns[ends[0]]))
+    said = ["-" if is_missing(cell) else cell for cell in columns.get(label, [""] * len(columns[ends[0]]))]
 
     left, right, kept, unknown = [], [], [], []
     for row, (first, second) in enumerate(zip(*(columns[name] for name in ends), strict=True)):
@@ -41,7 +43,9 @@ def read_pair_file(path: Path, corpus: Corpus) -> tuple[Pairs, list[str]]:
     # A blank among labels is no label, even if the labelled pairs all lie outside this corpus.
     blank = "-" if any(said) else ""
     others = {
-        name: [cells[row] or None for row in kept] for name, cells in columns.items() if name not in ends
+        name: [None if is_missing(cells[row]) else cells[row] or None for row in kept]
+        for name, cells in columns.items()
+        if name not in ends
     }
     return Pairs.of(left, right, [said[row].lower() or blank for row in kept], others), unknown
 
@@ -56,7 +60,7 @@ def _columns(path: Path, changed: int) -> tuple[dict[str, list[str]], bool]:
     if len(table.columns) < 2:
         raise InputError(f"{path} has one column. Give two examples in each row, as a .csv or .tsv file.")
     rows = []
-    for row in table.rows:
+    for row in rows_of(table, table.columns[0]):
         if row.fault:
             raise table.broken(row.line, row.fault)
         if row.values:
@@ -68,16 +72,16 @@ def _columns(path: Path, changed: int) -> tuple[dict[str, list[str]], bool]:
 
 
 def _finder(corpus: Corpus, folder: Path) -> Callable[[str], int | None]:
-    """A text is found as typed, or else whatever its case, spacing and final stop."""
+    """A text is found as typed, or else whatever its case, spacing, typography and final stop."""
     exact = {example: index for index, example in enumerate(corpus.examples)}
     if corpus.medium != "text":
         return lambda name: exact.get(resolved(name, folder))
-    loose = {_loosely(example): index for example, index in reversed(exact.items())}
-    return lambda text: exact[text] if text in exact else loose.get(_loosely(text))
 
+    def loosely(text: str) -> str:
+        return corpus.plain_form(text.strip('"'))  # a TSV file keeps the quotation marks round a field
 
-def _loosely(text: str) -> str:
-    return column_key(text).replace("_", "").rstrip(".")
+    loose = {loosely(example): index for example, index in reversed(exact.items())}
+    return lambda text: exact[text] if text in exact else loose.get(loosely(text))
 
 
 def _example_columns(columns: dict[str, list[str]], find: Callable[[str], int | None]) -> tuple[str, str]:
