@@ -29,7 +29,7 @@ def test_one_over_long_text_is_refused_with_the_setting_that_keeps_every_example
         tokenized(corpus, dev, [], resolve_config("general"))
     dataset = tokenized(corpus, dev, [], resolve_config("general", settings={"text.max_words": 320}))
     assert (len(dataset.train), len(dataset.dev)) == (41, 2)
-    with pytest.raises(InputError, match="allows at most 250"):
+    with pytest.raises(InputError, match=r"allows at most 250 .* --recipe general"):
         tokenized(corpus, dev, [], resolve_config("strong", settings={"subspaces.*.criterion": "length"}))
 
 

@@ -38,6 +38,7 @@ def require_word_limit(corpora: Sequence[Corpus], limit: int, most: int | None =
         fix += f", or pass --set text.max_words={words}"
     elif most:
         fix += f": --set text.max_words=N allows at most {most:,} for this model"
+        fix += ", and more with --recipe general" * (most < MAX_SIZE)
     raise InputError(
         f"{len(long):,} of {sum(map(len, corpora)):,} examples have more than {limit:,} words. "
         f"The longest has {words:,}: '{text:.60}…'{place}. {fix}."
