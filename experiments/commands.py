@@ -29,12 +29,18 @@ def trained(
     subspaces: Sequence[str],
     settings: Sequence[str] = (),
     exclude: Sequence[Path] = (),
+    recipe: str | None = None,
 ) -> tuple[PolarizedVAE, dict[str, Any]]:
     """A finished run in `out` is not trained again, and an interrupted one goes on."""
     asked = {"dev": dev, "exclude": exclude or None, "subspaces": subspaces, "settings": settings}
-    model = train(data, **asked, seed=SEED, out=out, resume=True)
+    model = train(data, **asked, recipe=recipe, seed=SEED, out=out, resume=True)
     excluded = [str(path.relative_to(data.parent)) for path in exclude]
-    repeated = {"--exclude": excluded, "--subspace": subspaces, "--set": settings}
+    repeated = {
+        "--recipe": [recipe] if recipe else [],
+        "--exclude": excluded,
+        "--subspace": subspaces,
+        "--set": settings,
+    }
     flags = [word for flag, values in repeated.items() for value in values for word in (flag, value)]
     words = ["pvae", "train", data.name, "--dev", dev.name, *flags, "--seed", str(SEED), "--out", out.name]
     last = json.loads((out / METRICS).read_text().splitlines()[-1])

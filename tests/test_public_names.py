@@ -32,6 +32,8 @@ DOCUMENTED = [
     "syntax.scoring:score_trees",
     "syntax.tree:read_tree",
     "syntax.treebank:read_treebank",
+    "sklearn:SubspaceTransformer",
+    "sklearn:SubspaceTransformer.__init__",
     "study:Study.create",
     *(f":PolarizedVAE.{name}" for name in vars(polarized_vae.PolarizedVAE) if not name.startswith("_")),
     *(f":{name}" for name in polarized_vae.__all__),

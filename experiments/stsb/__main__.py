@@ -1,4 +1,4 @@
-"""Graded similarity on the STS benchmark, beside TF-IDF. Writes README.md."""
+"""Graded similarity on the STS benchmark, beside TF-IDF and a pretrained encoder. Writes README.md."""
 
 from pathlib import Path
 
@@ -9,7 +9,12 @@ from polarized_vae.data import corpus_from
 
 HERE = Path(__file__).parent
 _SUBSPACES = ["semantics=score:score", "form=length"]
-RUNS = ("default", "no-proximity")
+RUNS = {  # the subspaces, the variant and the recipe
+    "default": (_SUBSPACES, "default", None),
+    "no-proximity": (_SUBSPACES, "no-proximity", None),
+    "pretrained": (_SUBSPACES[:1], "default", "embeddings"),
+    "pretrained-no-proximity": (_SUBSPACES[:1], "no-proximity", "embeddings"),
+}
 
 
 def main() -> None:
@@ -18,8 +23,9 @@ def main() -> None:
     arguments = parser.parse_args()
     files = [arguments.folder / f"{split}.csv" for split in ("train", "dev", "test")]
     models = {
-        name: trained(arguments.runs / name, *files[:2], _SUBSPACES, VARIANTS[name], files[2:])
-        for name in arguments.run or RUNS
+        name: trained(arguments.runs / name, *files[:2], subspaces, VARIANTS[variant], files[2:], recipe)
+        for name, (subspaces, variant, recipe) in RUNS.items()
+        if name in (arguments.run or RUNS)
     }
     if arguments.train_only:
         return

@@ -26,6 +26,8 @@ def correlation(vectors: Any, corpus: Corpus) -> dict[str, Any]:
 
 def score_model(model: PolarizedVAE, corpus: Corpus) -> dict[str, Any]:
     codes = model.encode(corpus.examples)
+    if model.config.embeddings:
+        codes["backbone"] = model.erase(corpus.examples, [])
     return {name: correlation(means.astype(float), corpus) for name, means in codes.items()}
 
 

@@ -77,7 +77,7 @@ class MiningConfig(Section):
 
 
 class EncoderConfig(Section):
-    kind: Literal["lstm", "bag", "subwords", "structure", "sentence", "gru", "mlp", "conv"] = "lstm"
+    kind: Literal["lstm", "bag", "subwords", "structure", "sentence", "gru", "mlp", "conv", "linear"] = "lstm"
     embedding_size: Size = 100
     hidden_size: Size = 128
     direct: bool = False  # its features are the posterior's mean, so embedding_size follows the size
@@ -169,7 +169,7 @@ class AudioConfig(Section):
 
 
 class DecoderConfig(Section):
-    kind: Literal["lstm", "transformer", "editor", "pretrained", "mlp", "conv"] = "lstm"
+    kind: Literal["lstm", "transformer", "editor", "pretrained", "mlp", "conv", "none"] = "lstm"
     embedding_size: Size = 100
     hidden_size: Size = 128
     dropout: Rate = 0.5
@@ -185,6 +185,15 @@ class PretrainedConfig(Section):
     sentence_encoder: str = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
     rank: Annotated[int, Field(ge=1, le=256)] = 32  # of the adapters
     check: str | None = None  # a file of weights; None is the bundled English check
+
+
+class EmbeddingsConfig(Section):
+    backbone: str | None = None  # a frozen encoder of text or images, named as in `PretrainedConfig`
+    separate: bool = True  # whether a subspace is kept from reading the other subspaces' labels and numbers
+
+
+class ErasureConfig(Section):
+    interactions: Annotated[int, Field(ge=0, le=1024)] = 128  # with the context; 0 makes erasure linear
 
 
 class TrainingConfig(Section):
@@ -216,6 +225,8 @@ class Config(Section):
     audio: AudioConfig = AudioConfig()
     decoder: DecoderConfig = DecoderConfig()
     pretrained: PretrainedConfig | None = None
+    embeddings: EmbeddingsConfig | None = None
+    erasure: ErasureConfig | None = None
     training: TrainingConfig = TrainingConfig()
 
     @field_validator("subspaces")
@@ -271,7 +282,29 @@ class Config(Section):
         return self
 
     @model_validator(mode="after")
+    def _check_embeddings(self) -> Self:
+        marks = [own.encoder.kind == "linear" for own in self.subspaces.values()]
+        if len({bool(self.embeddings), not self.decodes, *marks}) > 1:
+            raise InputError(
+                "The section 'embeddings', encoders of the kind 'linear' and decoder.kind=none go together. "
+                "Start from the recipe 'embeddings'."
+            )
+        if not self.embeddings:
+            if self.erasure and self.medium in ("text", "images", "audio"):
+                raise InputError(f"Erasure acts on vectors. For {self.medium}, use the recipe 'embeddings'.")
+            return self
+        if self.medium == "audio":
+            raise InputError("The recipe 'embeddings' reads no audio. Embed the clips, and give the vectors.")
+        if bool(self.embeddings.backbone) != (self.medium in ("text", "images")):
+            raise InputError("Text and images need a --backbone, and numbers take none. Add it, or drop it.")
+        if any(own.memory or own.multitask != MultitaskConfig() for own in self.subspaces.values()):
+            raise InputError("memory and multitask need a decoder, and this recipe has none. Drop them.")
+        return self
+
+    @model_validator(mode="after")
     def _check_medium(self) -> Self:
+        if self.embeddings:
+            return self
         kinds = {f"subspaces.{name}.encoder": own.encoder.kind for name, own in self.subspaces.items()}
         allowed = _ARRAY_KINDS.get(self.medium)
         for key, kind in (kinds | {"decoder": self.decoder.kind}).items():
@@ -317,11 +350,16 @@ class Config(Section):
             for name, own in self.subspaces.items()
         }
         text = older(self.text, _FIRST_TEXT, stored.get("text", {}))
-        return self.model_copy(update={"text": text, "subspaces": subspaces})
+        erasure = self.erasure if stored.get("erasure") else None
+        return self.model_copy(update={"text": text, "subspaces": subspaces, "erasure": erasure})
 
     def stored(self) -> dict[str, Any]:
         """As JSON. An unset optional section is left out, as an older release would refuse its key."""
         return {key: value for key, value in self.model_dump(mode="json").items() if value is not None}
+
+    @property
+    def decodes(self) -> bool:
+        return self.decoder.kind != "none"
 
     @property
     def copied(self) -> str | None:

@@ -15,6 +15,7 @@ ROOT = Path(__file__).parents[2] / "experiments"
 DATA = {
     "yelp": DataProfile(examples=167_000),
     "stsb": DataProfile(examples=10_000),
+    "erasure": DataProfile(examples=2079),
     "dutch": DataProfile(examples=4800, english=False),
     "spoken_digits": DataProfile("audio"),
     "digit_images": DataProfile("images"),
@@ -32,13 +33,13 @@ def test_each_command_still_gives_the_settings_that_were_scored(name):
     assert len(runs) >= 2
     for run in runs:
         words = shlex.split(run["command"])
-        subspaces, settings = (
+        subspaces, settings, recipes = (
             [words[at + 1] for at, word in enumerate(words) if word == flag]
-            for flag in ("--subspace", "--set")
+            for flag in ("--subspace", "--set", "--recipe")
         )
-        now = resolve_config(subspaces=subspaces, settings=settings, data=DATA[name]).as_when_stored(
-            run["config"]
-        )
+        now = resolve_config(
+            *recipes, subspaces=subspaces, settings=settings, data=DATA[name]
+        ).as_when_stored(run["config"])
         from_the_data = {"subspaces": {"__all__": {"values"}}}
         assert Config.from_stored(run["config"]).model_dump(exclude=from_the_data) == now.model_dump(
             exclude=from_the_data

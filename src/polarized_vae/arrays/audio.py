@@ -48,7 +48,8 @@ class AudioCodec(ArrayCodec[AudioLayout]):
     def describe(self) -> str:
         return f"mono clips of up to {self.layout.max_seconds:g} s at {self.layout.rate:,} Hz"
 
-    def is_one(self, array: np.ndarray) -> bool:
+    @staticmethod
+    def is_one(array: np.ndarray) -> bool:
         return array.ndim == 1 or (array.ndim == 2 and array.shape[1] <= MAX_CHANNELS)
 
     def to_bytes(self, output: np.ndarray) -> bytes:

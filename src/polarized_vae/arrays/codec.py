@@ -54,8 +54,9 @@ class ArrayCodec(ABC, Generic[Fitted]):
     @abstractmethod
     def describe(self) -> str: ...
 
+    @staticmethod
     @abstractmethod
-    def is_one(self, array: np.ndarray) -> bool:
+    def is_one(array: np.ndarray) -> bool:
         """Whether this is one example, and not a stack of them."""
 
     @abstractmethod
@@ -106,15 +107,7 @@ class ArrayCodec(ABC, Generic[Fitted]):
         (folder / self.FILES[0]).write_text(self.layout.model_dump_json())
 
     def listed(self, examples: Example | Iterable[Example]) -> list[Example]:
-        if is_table(examples):
-            table: Any = examples
-            if not (hasattr(table, "iloc") and all(kind.kind in "biuf" for kind in table.dtypes)):
-                return examples_in(table, paths=True)
-            return list(table.to_numpy(float, na_value=np.nan))
-        if isinstance(examples, np.ndarray) and examples.dtype.kind not in "OUT":
-            return [examples] if not examples.ndim or self.is_one(examples) else list(examples)
-        one = isinstance(examples, str | bytes) or not isinstance(examples, Iterable)
-        return [examples] if one else list(examples)  # type: ignore[arg-type, list-item]
+        return listed(examples, self.is_one)
 
     def read(self, example: Example) -> np.ndarray | None:
         return dict(read_each([example], self._conform)).get(0)
@@ -160,6 +153,18 @@ class ArrayCodec(ABC, Generic[Fitted]):
         if topic not in self._said:
             self._said.add(topic)
             logger.warning("%s", message)
+
+
+def listed(examples: Example | Iterable[Example], is_one: Callable[[np.ndarray], bool]) -> list[Example]:
+    if is_table(examples):
+        table: Any = examples
+        if not (hasattr(table, "iloc") and all(kind.kind in "biuf" for kind in table.dtypes)):
+            return examples_in(table, paths=True)
+        return list(table.to_numpy(float, na_value=np.nan))
+    if isinstance(examples, np.ndarray) and examples.dtype.kind not in "OUT":
+        return [examples] if not examples.ndim or is_one(examples) else list(examples)
+    one = isinstance(examples, str | bytes) or not isinstance(examples, Iterable)
+    return [examples] if one else list(examples)  # type: ignore[arg-type, list-item]
 
 
 def _moments_of(arrays: Iterable[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:

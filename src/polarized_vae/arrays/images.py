@@ -31,7 +31,8 @@ class ImageCodec(ArrayCodec[ImageLayout]):
     def describe(self) -> str:
         return f"images of {self.layout.width}×{self.layout.height} pixels in {_MODES[self.layout.mode]}"
 
-    def is_one(self, array: np.ndarray) -> bool:
+    @staticmethod
+    def is_one(array: np.ndarray) -> bool:
         return array.ndim < 3 or (array.ndim == 3 and array.shape[2] <= 4)
 
     def to_bytes(self, output: np.ndarray) -> bytes:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 import torch
@@ -24,7 +25,7 @@ _TEXT_OPTIONS = {"beam", "temperature", "top_p", "max_words", "meaning_weight"}
 
 
 class ArrayMedium(Medium[ArrayCodec, Stack]):
-    FILES = ArrayCodec.FILES
+    FILES: ClassVar[tuple[str, ...]] = ArrayCodec.FILES
     blank = None
 
     def __init__(self, config: Config, codec: ArrayCodec) -> None:
@@ -34,16 +35,20 @@ class ArrayMedium(Medium[ArrayCodec, Stack]):
         require_model_size(sum(encoders) + weight_count(codec.shape, config.decoder))
 
     @classmethod
+    def codec_type(cls, config: Config) -> type[ArrayCodec]:
+        return CODECS[config.medium]
+
+    @classmethod
     def load(cls, folder: Path, config: Config) -> ArrayCodec:
-        return CODECS[config.medium].load(folder)
+        return cls.codec_type(config).load(folder)
 
     def save(self, folder: Path) -> None:
         self.codec.save(folder)
 
     @classmethod
     def fit(cls, corpus: Corpus, config: Config) -> ArrayCodec:
-        with _examples_of(corpus) as examples:
-            return CODECS[config.medium].fit(examples, config)
+        with examples_of(corpus) as examples:
+            return cls.codec_type(config).fit(examples, config)
 
     def encoder(self, config: EncoderConfig) -> nn.Module:
         return ArrayEncoder(config, self.codec.shape)
@@ -58,7 +63,7 @@ class ArrayMedium(Medium[ArrayCodec, Stack]):
         return self.codec.encode(examples)
 
     def read_corpus(self, corpus: Corpus) -> Stack:
-        with _examples_of(corpus) as examples:
+        with examples_of(corpus) as examples:
             return self.read(examples)
 
     @torch.no_grad()
@@ -90,7 +95,7 @@ class ArrayMedium(Medium[ArrayCodec, Stack]):
 
 
 @contextmanager
-def _examples_of(corpus: Corpus) -> Iterator[list[Example]]:
+def examples_of(corpus: Corpus) -> Iterator[list[Example]]:
     """A fault is named by its file and row: its place in a split would mean nothing to the user."""
     try:
         yield [corpus.arrays.get(name, name) for name in corpus.examples]

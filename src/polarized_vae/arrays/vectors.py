@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import Field
 
 from polarized_vae.arrays.codec import ArrayCodec, Layout, read_each
+from polarized_vae.arrays.erasers import Eraser, joint_part
 from polarized_vae.arrays.sources import Example, Opened, Unreadable, require_finite
 from polarized_vae.config import Config
 
@@ -27,6 +28,10 @@ class VectorCodec(ArrayCodec[VectorLayout]):
     suffix, layout_type, stored_as = ".npy", VectorLayout, np.float32
     fitted_on = None  # all: a sample could miss a number that is seldom anything but 0
 
+    def __init__(self, layout: VectorLayout) -> None:
+        super().__init__(layout)
+        self.erasers: dict[str, Eraser] = {}  # by subspace
+
     @property
     def shape(self) -> tuple[int, ...]:
         return (self.layout.length,)
@@ -34,7 +39,8 @@ class VectorCodec(ArrayCodec[VectorLayout]):
     def describe(self) -> str:
         return f"vectors of {self.layout.length:,} numbers"
 
-    def is_one(self, array: np.ndarray) -> bool:
+    @staticmethod
+    def is_one(array: np.ndarray) -> bool:
         return array.ndim == 1
 
     def to_bytes(self, output: np.ndarray) -> bytes:
@@ -62,6 +68,19 @@ class VectorCodec(ArrayCodec[VectorLayout]):
     def read(self, example: Example) -> np.ndarray | None:
         vector = super().read(example)
         return None if vector is None else vector.astype(self._output_type)
+
+    def erase(self, examples: Sequence[Example], choices: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        """For each choice of erasers, the vectors [examples, length] less their part. A blank has zeros."""
+        vectors, rows = np.zeros((len(examples), *self.shape)), np.zeros(len(examples), bool)
+        for row, vector in read_each(examples, self._conform):
+            vectors[row], rows[row] = vector, True
+        mean, scale = self._moments()
+        standardised, erased = np.nan_to_num((vectors - mean) / scale), []
+        for names in choices:
+            part = joint_part([self.erasers[name] for name in names], standardised) if names else 0
+            change = part * scale * rows[:, None] * ~self._constant
+            erased.append((vectors - change).astype(self._output_type))
+        return erased
 
     @cached_property
     def _constant(self) -> np.ndarray:

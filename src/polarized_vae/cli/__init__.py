@@ -13,6 +13,7 @@ from typer.core import TyperGroup
 from polarized_vae.cli import (
     demo,
     download,
+    erase,
     evaluate,
     generate,
     inspect,
@@ -62,6 +63,7 @@ for command in (
     generate.interpolate,
     vectors.encode,
     vectors.search,
+    erase.erase,
     jobs.duplicates,
     parse.parse,
     evaluate.evaluate,

@@ -14,7 +14,7 @@ Recipe = Annotated[
     Option(
         "--recipe",
         metavar="NAME",
-        help="strong, general, vectors, images, audio, paper and more. Default: the one that suits the data.",
+        help="strong, general, pretrained, embeddings, paper and more. Default: the one that suits the data.",
     ),
 ]
 ConfigFile = Annotated[Path | None, Option("--config", metavar="FILE", help="Settings as YAML.")]

@@ -35,6 +35,8 @@ class Outputs:
     def __init__(self, model: "PolarizedVAE", out: Path | None, overwrite: bool, as_json: bool) -> None:
         from polarized_vae.data.media import medium_of
 
+        if not model.config.decodes:
+            model.sample(0)  # which says so
         if model.medium == "text" and (out or overwrite):
             raise InputError(
                 "--out is for vectors, images and audio. Text is printed: redirect it with > FILE."

@@ -57,6 +57,8 @@ def serve(
     token = (os.environ.get("PVAE_TOKEN") or secrets.token_urlsafe(16)) if public else None
     with hosting.listen(host, port, public=public) as listener:
         vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
+        if not vae.config.decodes:
+            raise InputError("The explorer needs a decoder, and this model has none. Use encode or search.")
         source = model or "english-base"
         reading = {"text_column": text_column, "encoding": encoding, "header": header}
         corpus, origin = stock.examples_for(vae, source, data or [], reading, column or ())

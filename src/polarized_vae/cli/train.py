@@ -15,6 +15,10 @@ def train(
         str | None,
         Option(metavar="MODEL", help="Fine-tune this folder or Hub id; 'english' is the bundled model."),
     ] = None,
+    backbone: Annotated[
+        str | None,
+        Option(metavar="HUB_ID", help="The pretrained model, or its folder, for embeddings or pretrained."),
+    ] = None,
     subspaces: options.Subspaces = None,
     settings: options.Settings = None,
     dev: options.Dev = None,
@@ -41,6 +45,7 @@ def train(
         recipe=recipe,
         config=config,
         init=init,
+        backbone=backbone,
         subspaces=subspaces,
         settings=settings,
         dev=dev,

@@ -14,7 +14,7 @@ from polarized_vae.support.extras import needing
 from polarized_vae.support.progress import progress, without_bars
 
 _CHUNK = 1024
-_HARMLESS_FILES = ["*.json", "*.txt", "*.model", "model*.safetensors", "*/model.safetensors"]
+HARMLESS_FILES = ["*.json", "*.txt", "*.model", "model*.safetensors", "*/model.safetensors"]
 
 
 class Embedding(CosineCriterion):
@@ -56,7 +56,7 @@ def load_model(name: str) -> Any:
             folder = Path(name).expanduser()
             if not folder.is_dir():
                 folder = Path(
-                    snapshot_download(repository, revision=revision or None, allow_patterns=_HARMLESS_FILES)
+                    snapshot_download(repository, revision=revision or None, allow_patterns=HARMLESS_FILES)
                 )
             # The library would fall back on these for a module other than the Transformer.
             for pickle in folder.rglob("pytorch_model.bin"):

@@ -33,7 +33,7 @@ def score_model(
     """`latents`, `leak` (on `corpus`), `left_out`; for text, `reconstruction_bleu`, `forward_perplexity`."""
     left_out: dict[str, str] = {}
     scores: dict[str, Any] = {"latents": score_latents(model, sentences), "left_out": left_out}
-    if corpus.medium == "text":
+    if corpus.medium == "text" and (not isinstance(model, PolarizedVAE) or model.config.decodes):
         scores["reconstruction_bleu"] = reconstruction_bleu(model, sentences)
         with leaving_out("forward perplexity", left_out):
             if training_text is None:

@@ -8,7 +8,7 @@ from polarized_vae.support.errors import InputError
 from polarized_vae.support.local_paths import cache_entry, from_alias, to_alias
 
 _NAME_FILES = ("pairs", "score", "embedding")
-_PRETRAINED_PARTS = ("backbone", "sentence_encoder", "check")
+_PRETRAINED_PARTS = {"pretrained": ("backbone", "sentence_encoder", "check"), "embeddings": ("backbone",)}
 
 
 def with_paths(config: Config, change: Callable[[Path], Path]) -> Config:
@@ -35,7 +35,7 @@ def with_local_paths(config: Config, folder: Path) -> Config:
         if not (copy := folder.absolute() / path.name).exists():
             raise InputError(
                 f"{folder} was trained on the local '{path.name}', which is not stored with it. "
-                f"Copy that to {copy}, or give its path under 'pretrained' in config.json."
+                f"Copy that to {copy}, or give its path in config.json."
             )
         return copy
 
@@ -62,8 +62,9 @@ def without_folders(config: Config) -> Config:
 
 
 def _with_parts(config: Config, change: Callable[[Path], Path]) -> Config:
-    if config.pretrained is None:
-        return config
-    paths = {key: Path(name) for key in _PRETRAINED_PARTS if (name := getattr(config.pretrained, key))}
-    changed = {key: str(new) for key, path in paths.items() if (new := change(path)) != path}
-    return config.model_copy(update={"pretrained": config.pretrained.model_copy(update=changed)})
+    for name, keys in _PRETRAINED_PARTS.items():
+        if section := getattr(config, name):
+            paths = {key: Path(given) for key in keys if (given := getattr(section, key))}
+            changed = {key: str(new) for key, path in paths.items() if (new := change(path)) != path}
+            config = config.model_copy(update={name: section.model_copy(update=changed)})
+    return config

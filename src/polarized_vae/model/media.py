@@ -11,6 +11,11 @@ from polarized_vae.support.errors import InputError
 
 # The first that fits is taken. Each is imported on first use, so a model loads only its own package.
 MEDIA: dict[str, Callable[[Config], bool]] = {
+    "polarized_vae.embeddings.medium:BackboneMedium": lambda config: bool(
+        config.embeddings and config.embeddings.backbone
+    ),
+    "polarized_vae.embeddings.medium:LinearMedium": lambda config: config.embeddings is not None,
+    "polarized_vae.arrays.vector_medium:VectorMedium": lambda config: config.erasure is not None,
     "polarized_vae.arrays.medium:ArrayMedium": lambda config: config.medium != "text",
     "polarized_vae.text.pretrained.medium:PretrainedMedium": lambda config: config.pretrained is not None,
     "polarized_vae.text.editing.medium:EditingMedium": lambda config: config.edits,

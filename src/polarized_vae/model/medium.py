@@ -80,6 +80,9 @@ class Medium(ABC, Generic[OwnCodec, OwnInputs]):
     def network(self) -> Network:
         return Network(self.config, self.encoder, self.decoder)
 
+    def follow(self, network: Network) -> None:
+        """Told the network that it serves, a medium that reads with a model of its own uses that device."""
+
     # Examples in, outputs out
 
     @abstractmethod
@@ -120,6 +123,13 @@ class Medium(ABC, Generic[OwnCodec, OwnInputs]):
 
     def paraphrase(self, network: Network, request: Request) -> list[list[Candidate]]:
         raise self._not_text("Paraphrasing is")
+
+    def erase(self, examples: Sequence[Example], choices: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        """For each choice of subspaces, the examples' vectors [examples, size] without those."""
+        raise InputError(
+            "This model has no vectors to erase from. Train one with --recipe embeddings, or on vectors. "
+            "A model of vectors from an earlier release has to be trained again."
+        )
 
     def interpolate(self, network: Network, request: Request) -> list[Output]:
         """`request.count` outputs between its two examples. A subspace with no shares stays at the first."""

@@ -44,6 +44,7 @@ class PolarizedVAE:
     ) -> None:
         self.config, self._medium, self._network = config, medium_of(config, codec), network.eval()
         self._card = card  # as it was read, so that a saved copy keeps its credits
+        self._medium.follow(network)
 
     @classmethod
     def from_pretrained(
@@ -116,6 +117,21 @@ class PolarizedVAE:
         names = self._check(given or self.subspaces)
         inputs = self._read(texts)
         return {name: inference.posterior(self._network, name, inputs) for name in names}
+
+    def erase(self, x: Examples, subspace: str | Iterable[str]) -> np.ndarray:
+        """[examples, size] each example's own vector, or its backbone's, without one subspace or several.
+
+        A blank gets zeros. Refuses a model that is neither of vectors nor of the recipe `embeddings`.
+        """
+        names = self._check([subspace] if isinstance(subspace, str) else list(dict.fromkeys(subspace)))
+        return self._medium.erase(self._medium.listed(x), [list(names)])[0]
+
+    def split(self, x: Examples) -> tuple[dict[str, np.ndarray], np.ndarray]:
+        """What `erase` removes for each subspace that has a criterion, and the rest. They add up to `x`."""
+        names = [name for name, own in self.config.subspaces.items() if own.criterion != "none"]
+        whole, *erased = self._medium.erase(self._medium.listed(x), [[], *([name] for name in names)])
+        parts = {name: whole - own for name, own in zip(names, erased, strict=True)}
+        return parts, whole - sum(parts.values())
 
     def predict(self, texts: Examples) -> dict[str, list[Value | None]]:
         """For each subspace that has values, the one nearest to each text. A blank text has None."""

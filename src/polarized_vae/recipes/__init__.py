@@ -1,12 +1,20 @@
 """Named recipes, and how files and flags are laid over them to give a configuration."""
 
+import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from polarized_vae.config import Config
 from polarized_vae.recipes.bounded_yaml import MAX_BYTES, load_yaml
-from polarized_vae.recipes.choosing import DataProfile, Values, default_recipe, sized, subspaces_for
+from polarized_vae.recipes.choosing import (
+    DataProfile,
+    Values,
+    default_recipe,
+    for_medium,
+    sized,
+    subspaces_for,
+)
 from polarized_vae.support.errors import InputError, unknown_choice
 
 _FOLDER = Path(__file__).parent
@@ -43,6 +51,9 @@ def resolve_config(
     criteria = assignments(subspaces or (), "NAME=CRITERION")
     values = _read(file) if file else _recipe(recipe or default_recipe(data, criteria))
     by_criterion, by_size = values.pop("by_criterion", {}), values.pop("by_size", {})
+    for key, value in for_medium(values.pop("by_medium", {}), data.medium).items():
+        if not _is_set(values, str(key)):
+            values = _set(values, str(key), value)
     if criteria:
         values["subspaces"] = subspaces_for(criteria, values, by_criterion, data)
     for key, value in sized(by_size, data.examples).items():
@@ -92,8 +103,17 @@ def parse_settings(settings: Mapping[str, Any] | Iterable[str] | None) -> Values
 
 def _with_settings(values: Values, settings: Mapping[str, Any] | Iterable[str] | None) -> Config:
     for key, value in parse_settings(settings).items():
-        values = _set(values, key, value)
+        values = _with_backbone(values, str(value)) if key == "backbone" else _set(values, key, value)
     return Config.parse(values)
+
+
+def _with_backbone(values: Values, name: str) -> Values:
+    """A folder is made absolute, so that the model finds it from anywhere."""
+    sections = [own for own in ("embeddings", "pretrained") if values.get(own) is not None]
+    if not sections:
+        raise InputError("--backbone is for --recipe embeddings or --recipe pretrained. Give one of them.")
+    is_folder = os.path.isdir(folder := os.path.expanduser(name))  # noqa: PTH111, PTH112 (never raise)
+    return _set(values, f"{sections[0]}.backbone", str(Path(folder).absolute()) if is_folder else name)
 
 
 def _in_language(config: Config, data: DataProfile) -> Config:
@@ -114,6 +134,11 @@ def _set(values: Values, key: str, value: Any) -> Values:
         names = known if path[1] == "*" else [path[1]]
         return _merged(values, {"subspaces": dict.fromkeys(names, _nested(path[2:], value))})
     return _merged(values, _nested(path, value))
+
+
+def _is_set(values: Any, key: str) -> bool:
+    first, _, below = key.partition(".")
+    return isinstance(values, dict) and first in values and (not below or _is_set(values[first], below))
 
 
 def _nested(path: list[str], value: Any) -> Any:

@@ -39,6 +39,13 @@ def sized(by_size: Any, examples: int | None) -> Values:
     return by_size[min(bounds)] if bounds else {}
 
 
+def for_medium(by_medium: Any, medium: str) -> Values:
+    """The defaults of a recipe that takes several media."""
+    if not _is_table(by_medium):
+        raise InputError("by_medium must map media to settings, as in 'images: {medium: images}'.")
+    return by_medium.get(medium, {})
+
+
 def subspaces_for(
     criteria: Mapping[str, str], values: Values, by_criterion: Any, data: DataProfile
 ) -> Values:

@@ -17,6 +17,7 @@ by_criterion:
     kl_weight: 0.1
     from_positive: 0.5
 decoder: {kind: mlp, hidden_size: 256, dropout: 0}
+erasure: {}
 training:
   epochs: 20
   min_steps: 3000

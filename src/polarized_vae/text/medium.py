@@ -20,6 +20,12 @@ def require_text(example: object, index: int) -> None:
     require_unicode(example, index)
 
 
+def listed_texts(examples: Examples) -> list[str]:
+    if is_table(examples):
+        return examples_in(examples, paths=False)
+    return [examples] if isinstance(examples, str) else list(examples)
+
+
 def require_word_limit(corpora: Sequence[Corpus], limit: int, most: int | None = None) -> None:
     """Refuses a blank or over-long text. `most` is as high as training could set the limit."""
     long: list[tuple[int, str, str]] = []
@@ -49,9 +55,7 @@ class TextMedium(Medium[OwnCodec, OwnInputs]):
     blank, suffix = "", ".txt"
 
     def listed(self, examples: Examples) -> list[str]:
-        if is_table(examples):
-            return examples_in(examples, paths=False)
-        return [examples] if isinstance(examples, str) else list(examples)
+        return listed_texts(examples)
 
     def require_sentences(self, examples: Sequence[str]) -> None:
         """Refuses, with an `ExampleError`, an example that is not text or has too many words."""

@@ -24,6 +24,7 @@ from polarized_vae.support.progress import narrated
 from polarized_vae.training.attributes import with_values
 from polarized_vae.training.checkpoint import begun_with
 from polarized_vae.training.dataset import Dataset, prepare
+from polarized_vae.training.erasure import add_erasers
 from polarized_vae.training.fine_tuning import Initial
 from polarized_vae.training.loop import Run, new_network
 from polarized_vae.training.objective import Objective
@@ -41,6 +42,7 @@ def train(
     recipe: str | None = None,
     config: str | Path | None = None,
     init: str | Path | None = None,
+    backbone: str | Path | None = None,
     subspaces: Mapping[str, Any] | Iterable[str] | None = None,
     settings: Mapping[str, Any] | Iterable[str] | None = None,
     dev: Source | None = None,
@@ -63,7 +65,8 @@ def train(
     DataFrame or a Hugging Face dataset. `subspaces` maps names to criteria, or to your own functions or
     objects, and `settings` maps dotted keys to values. Both are laid over `recipe`, over the YAML file
     `config`, or over the model `init` that is to be fine-tuned ("english" is the bundled one). Without any of
-    those, the recipe follows the data. With `out`, the model, its metrics and a checkpoint are kept there.
+    those, the recipe follows the data. `backbone` is the pretrained model of the recipe `embeddings` or
+    `pretrained`. With `out`, the model, its metrics and a checkpoint are kept there.
     Without it, a run that is stopped is kept in a temporary folder, which a warning names.
 
     Refuses, with an `InputError` and before any training: unreadable data, a bad setting, a criterion that
@@ -71,13 +74,14 @@ def train(
     """
     shortcuts = {"training.max_steps": max_steps, "training.max_minutes": max_minutes, "training.seed": seed}
     changes = parse_settings(settings) | {key: value for key, value in shortcuts.items() if value is not None}
+    changes |= {"backbone": backbone} if backbone else {}
     if resume and (overwrite or out is None):
         raise InputError(
             "Resuming goes on with the run in --out. Give that folder, and do not ask to overwrite it."
         )
-    if init and (recipe or config):
+    if init and (recipe or config or backbone):
         raise InputError(
-            "--init takes its settings from the model. Drop --recipe or --config, and use --set."
+            "--init takes its settings from the model. Drop --recipe, --config or --backbone, and use --set."
         )
     if init and out and Path(init).resolve() == Path(out).resolve():
         raise InputError("--out would replace the model that --init starts from. Choose another folder.")
@@ -147,6 +151,7 @@ def _prepared(
     excluded = list(set(with_copies(corpus, excluded, arrays)) - set(held_out.examples if held_out else ()))
     dataset = prepare(corpus, held_out, excluded, config, initial.codec if initial else None)
     dataset, config = with_values(dataset, config)
+    add_erasers(dataset, config, with_dev=dev is None)
     return initial.inherited_by(dataset, config) if initial else dataset, config
 
 

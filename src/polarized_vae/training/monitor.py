@@ -34,9 +34,8 @@ class Monitor:
         ]
         taken = self._model.subspaces[-1]
         swap: dict[str, Any] = {taken: self._exemplars}
-        outputs = self._model.transfer(
-            self._texts, decoding=Decoding(seed=0, rank=False, protect=False), **swap
-        )
+        decoding = Decoding(seed=0, rank=False, protect=False)
+        outputs = self._model.transfer(self._texts, decoding=decoding, **swap) if self._texts else []
         for shown in zip(self._texts, self._exemplars, outputs, strict=True):
             lines += [
                 f"    {role:>{width}}: {text}"

@@ -1,0 +1,1 @@
+"""Linear subspaces of a frozen pretrained encoder, or of vectors, with no decoder."""
