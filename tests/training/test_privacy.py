@@ -3,9 +3,9 @@
 import pytest
 
 from polarized_vae import PolarizedVAE, train
+from polarized_vae.data.run_record import training_data
 from polarized_vae.syntax.parser import Parser, parse_cached
 from polarized_vae.text.lexicon import Lexicon
-from polarized_vae.training.run_folder import training_data
 
 PRIVATE = ["4111111111111111", "5500 0042 7731 9004", "wanda@clinic.example", "https://intra.example/payroll"]
 TEXTS = [f"{who} sent {what} today." for who in ("Ada", "My aunt", "The tall clerk") for what in PRIVATE]

@@ -30,7 +30,9 @@ def evaluate(
     data: Annotated[
         list[Path] | None,
         Option(
-            "--data", metavar="FILE", help="A held-out corpus to probe the subspaces on. Default: --input."
+            "--data",
+            metavar="FILE",
+            help="Held-out examples. Default: those of --input, or the run's dev data.",
         ),
     ] = None,
     subspaces: Annotated[
@@ -49,7 +51,7 @@ def evaluate(
     encoding: options.Encoding = options.UTF8,
     header: options.Header = None,
 ) -> None:
-    """Score a model, or any system's outputs, on swaps of any subspace; or only a model's subspaces."""
+    """Score a model, or any system's outputs, on swaps of any subspace. --model alone is enough."""
     from polarized_vae import evaluation
     from polarized_vae.evaluation.report.page import REPORT_FILE
     from polarized_vae.evaluation.report.terminal import print_results

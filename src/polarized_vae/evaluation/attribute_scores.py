@@ -32,10 +32,14 @@ class Goal:
     @classmethod
     def of(cls, name: str, attribute: Attribute, judge: Judge, swaps: Swaps) -> "Goal":
         """Refuses, by its line, a value that the judge does not know."""
-        source = judge.read(swaps.texts)
+        source = judge.read(swaps.inputs(swaps.texts))
         if name in swaps.exemplars:
             return cls(
-                attribute, judge, source, judge.read(swaps.exemplars[name]), np.ones(len(source), bool)
+                attribute,
+                judge,
+                source,
+                judge.read(swaps.inputs(swaps.exemplars[name])),
+                np.ones(len(source), bool),
             )
         cells, wanted = swaps.targets.get(name, [""] * len(source)), source.tolist()
         for row, cell in enumerate(cells):

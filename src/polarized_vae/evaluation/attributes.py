@@ -12,7 +12,7 @@ from polarized_vae.data.numbers import is_number
 from polarized_vae.data.rows import STEERING
 from polarized_vae.data.table import column_key
 from polarized_vae.model import PolarizedVAE
-from polarized_vae.support.errors import InputError, unknown_choice
+from polarized_vae.support.errors import InputError, MissingSource, unknown_choice
 
 LABEL, VALUE, LENGTH = "label", "value", "length"
 _MOST_NUMBERED_CLASSES = 10  # a column with more distinct numbers is a measurement
@@ -40,6 +40,15 @@ class Attribute:
             label_key(cell) in self.labels if self.kind == LABEL else is_number(cell) for cell in filled
         )
         return 2 * fitting >= len(filled)
+
+
+def known_values(criterion: str, corpus: Corpus | None) -> list[str | float | None]:
+    """Each example's number, or its label as `label_key` gives it. Empty if `corpus` has no such values."""
+    try:
+        values = values_of(criterion, corpus) if corpus else None
+    except MissingSource:
+        return []
+    return [label_key(value) if isinstance(value, str) else value for value in values or ()]
 
 
 def model_attributes(model: object) -> dict[str, Attribute]:

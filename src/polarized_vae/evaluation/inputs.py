@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from polarized_vae.arrays.contents import with_copies
 from polarized_vae.data import Corpus, Source, held_out_from
 from polarized_vae.data.lines import DEFAULT_ENCODING
 from polarized_vae.data.media import medium_of, resolved
 from polarized_vae.data.readers.formats import open_table
 from polarized_vae.data.readers.memory import table_of
 from polarized_vae.data.rows import STEERING
+from polarized_vae.data.run_record import dev_data, training_data
 from polarized_vae.data.system_files import composed, read_outputs
 from polarized_vae.data.table import PATH, TEXT, Asked, column_key
 from polarized_vae.evaluation.attributes import (
@@ -26,7 +28,6 @@ from polarized_vae.evaluation.scorable import Scorable
 from polarized_vae.evaluation.swaps import REFERENCE, Swaps, read_swaps
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.support.errors import InputError
-from polarized_vae.training.run_folder import training_data
 
 logger = logging.getLogger(__name__)
 
@@ -58,8 +59,12 @@ def read_job(
     system = PolarizedVAE.from_pretrained(model, device=device) if isinstance(model, str | Path) else model
     trained_on, reading = training_data(model) if isinstance(model, str | Path) else ([], {})
     asked = asked._replace(text_column=asked.text_column or reading.get("text_column"))
-    training = _read_data(train_data, asked) or _own_training_data(trained_on, reading)
-    held_out = _read_data(data, asked)
+    training, held_out = _read_data(train_data, asked), _read_data(data, asked)
+    bare = input_file is None and held_out is None
+    own = _own_training_data(trained_on, reading) if bare or training is None else None
+    training, held_out = training or own, _own_dev_data(model, own) if bare else held_out
+    if input_file is None and training and held_out and training.medium == held_out.medium:
+        training = training.without(with_copies(training, held_out.examples, held_out.arrays)) or None
     named = named_attributes(criteria, training or held_out) if input_file is None else {}
     attributes = model_attributes(system) | named
     job = Job(system, criteria, training, held_out, attributes, getattr(system, "medium", "text"))
@@ -111,6 +116,15 @@ def _own_training_data(files: list[Path], reading: Mapping[str, Any]) -> Corpus 
     except InputError as error:
         logger.warning("Cannot read what the model was trained on: %s", error)
         return None
+
+
+def _own_dev_data(model: object, training: Corpus | None) -> Corpus:
+    if dev := isinstance(model, str | Path) and dev_data(model, training):
+        return dev
+    raise InputError(
+        "There is nothing to score on: this model does not name its dev data here. "
+        "Give held-out examples to --data, or a table of swaps to --input."
+    )
 
 
 def _read_task(

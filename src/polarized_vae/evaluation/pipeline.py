@@ -6,21 +6,26 @@ from typing import Any
 
 from polarized_vae.config import MiningConfig
 from polarized_vae.criteria import custom_criteria, with_import
-from polarized_vae.data import Source
+from polarized_vae.data import Corpus, Source
 from polarized_vae.data.lines import DEFAULT_ENCODING
 from polarized_vae.data.table import Asked
+from polarized_vae.evaluation.drawn_swaps import draw_swaps
 from polarized_vae.evaluation.inputs import Job, files_of, is_given, read_job
 from polarized_vae.evaluation.model_scores import require_readable, sample_of, score_model
 from polarized_vae.evaluation.report.examples import choose_examples
 from polarized_vae.evaluation.report.page import make_report_folder, write_report
 from polarized_vae.evaluation.report.plots import Plot, plot_subspaces
-from polarized_vae.evaluation.scorable import Scorable
+from polarized_vae.evaluation.scorable import Scorable, inputs_of
 from polarized_vae.evaluation.swap_scores import score_swaps
+from polarized_vae.evaluation.verdict.figures import verdict_on
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model.hub import DEFAULT
 from polarized_vae.recipes import assignments
 from polarized_vae.support.devices import default_device
 from polarized_vae.support.errors import InputError
+from polarized_vae.syntax.words import too_long
+
+_DRAWN = 300  # swaps
 
 
 def evaluate(
@@ -42,7 +47,8 @@ def evaluate(
 ) -> dict[str, Any]:
     """Score a `model` (a folder, a Hub id or the thing itself) or a file of `outputs` on a table of swaps.
 
-    With neither, the bundled model is scored. With `data` and no table, only the model's subspaces are.
+    With neither, the bundled model is scored. With no table, swaps are drawn from `data` or else from the
+    run's own dev data, and there is a `verdict`.
     Data is whatever `train` takes. `subspaces` maps names to criteria or to your own functions, for
     attributes that no model describes. Returns a dict that JSON can hold: a score that cannot be computed
     here is absent, and `left_out` says how to get it. Writes `report`/report.html.
@@ -58,17 +64,24 @@ def evaluate(
             require_readable(job.system, job.held_out)
         if report is not None:
             make_report_folder(Path(report))
-        scored = score_swaps(job, job.swaps, strength, guards, seed, device) if job.swaps else None
+        judged = job.system if isinstance(job.system, PolarizedVAE) and not job.swaps else None
+        swaps = job.swaps
+        if judged and job.held_out:
+            swaps = draw_swaps(judged.config, job.held_out, job.training, job.attributes, _DRAWN, seed)
+        scored = score_swaps(job, swaps, strength, guards, seed, device) if swaps else None
         results, plots = (
             _score_subspaces(job, job.system, seed, report is not None) if job.system else ({}, {})
         )
+        if judged and job.held_out:
+            fitting = job.training and _fitting(judged, job.training, seed)
+            results["verdict"] = verdict_on(judged, fitting, sample_of(job.held_out, seed), scored, seed)
     if scored:
         left_out = scored.left_out | results.get("left_out", {})
         results = scored.results | results | {"signature": scored.results["signature"], "left_out": left_out}
 
     if report is not None:
         name = outputs or (model if isinstance(model, str | Path) else type(model).__name__)
-        files = ", ".join(map(str, files_of(data if input_file is None else input_file))) or "data in memory"
+        files = ", ".join(map(str, files_of(data if input_file is None else input_file))) or "held-out data"
         title = f"{'The bundled model' if name == DEFAULT else name} on {files}"
         examples = choose_examples(scored, seed) if scored else ([], [])
         write_report(Path(report), title, results, job.medium, plots, *examples)
@@ -89,10 +102,19 @@ def _require_one_job(
         raise InputError("Give one thing to score: a model with --model, or its outputs with --outputs.")
     if outputs is not None and (is_given(data) or strength != 1):
         raise InputError("--data and --strength are for a model. Drop them, or give --model.")
-    if input_file is None and not is_given(data):
+    if input_file is None and not is_given(data) and model is None:
         raise InputError(
             "There is nothing to score on. Give a table of swaps to --input, or a corpus to --data."
         )
+
+
+def _fitting(model: PolarizedVAE, training: Corpus, seed: int) -> Corpus:
+    """A sample of the examples that the model can read, for the probes to learn from."""
+    sample = sample_of(training, seed)
+    if sample.medium != "text":
+        return sample
+    limit = model.config.text.max_words
+    return sample.select(row for row, text in enumerate(sample.examples) if not too_long(text, limit))
 
 
 def _score_subspaces(
@@ -106,7 +128,7 @@ def _score_subspaces(
     sample = sample_of(probed, seed)
     named = [*job.criteria.values(), *(attribute.criterion for attribute in job.attributes.values())]
     criteria = dict.fromkeys(named, MiningConfig()) | own_criteria(model)
-    texts = job.swaps.texts if job.swaps else sample.examples
+    texts = job.swaps.texts if job.swaps else inputs_of(sample)
     scores = score_model(
         model, texts, probed, criteria, job.training.examples if job.training else None, seed
     )

@@ -36,9 +36,18 @@ class Scored:
 
 
 def score_swaps(job: Job, swaps: Swaps, strength: float, guards: bool, seed: int, device: str) -> Scored:
+    scored = judge_swaps(job, swaps, strength, seed)
+    if job.medium == "text":
+        _add_text_scores(scored, _syntax_subspace(job.system, job.criteria, swaps), guards, seed, device)
+    return scored
+
+
+def judge_swaps(job: Job, swaps: Swaps, strength: float, seed: int) -> Scored:
     """Fits the judges first, so that an unknown value is refused before the model writes anything."""
     arrays = None if job.medium == "text" else ArrayReader(job.training or swaps.corpus(job.medium))
-    unseen = job.training and job.training.without(with_copies(job.training, list(swaps.examples())))
+    unseen = job.training and job.training.without(
+        with_copies(job.training, list(swaps.examples()), swaps.arrays)
+    )
     trainer = JudgeTrainer(unseen, arrays, seed)
     goals, left_out = {}, dict[str, str]()
     for name, attribute in job.attributes.items():
@@ -53,10 +62,7 @@ def score_swaps(job: Job, swaps: Swaps, strength: float, guards: bool, seed: int
         "attributes": {name: verdict.summary() for name, verdict in verdicts.items()},
         "signature": judges_signature(verdicts, seed) if verdicts else "",
     }
-    scored = Scored(swaps, outputs, arrays.shown if arrays else str, verdicts, results, left_out)
-    if not arrays:
-        _add_text_scores(scored, _syntax_subspace(job.system, job.criteria, swaps), guards, seed, device)
-    return scored
+    return Scored(swaps, outputs, arrays.shown if arrays else str, verdicts, results, left_out)
 
 
 def _add_text_scores(scored: Scored, syntax: str | None, guards: bool, seed: int, device: str) -> None:
@@ -95,7 +101,8 @@ def _syntax_subspace(system: Scorable | None, criteria: Mapping[str, str], swaps
 def _transfer(model: Any, swaps: Swaps, strength: float) -> list[Any]:
     steering = {"to": swaps.targets, "strength": strength} if swaps.targets or strength != 1 else {}
     try:
-        outputs = model.transfer(swaps.texts, **steering, **swaps.exemplars)
+        exemplars = {name: swaps.inputs(cells) for name, cells in swaps.exemplars.items()}
+        outputs = model.transfer(swaps.inputs(swaps.texts), **steering, **exemplars)
     except ExampleError as error:
         raise swaps.at_fault(error.index, f"it {error.fault}") from None
     # As files, outputs carry their own sample rate to the judges.

@@ -1,7 +1,8 @@
 """What a system is asked to do: examples, with the exemplars and values that they should take on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from polarized_vae.data import Corpus
 from polarized_vae.data.builder import CorpusBuilder
@@ -22,13 +23,14 @@ Column = list[str]  # a cell for each row
 
 @dataclass(frozen=True)
 class Swaps:
-    table: Table
+    table: Table | None  # None if the swaps were drawn from a corpus
     lines: list[int]
     texts: Column  # or paths
     exemplars: dict[str, Column]  # by subspace
     targets: dict[str, Column]  # by subspace; a blank keeps the example's own value
     references: list[Column]  # may have blanks, if there are several
     own_values: dict[str, Column]  # the examples' true labels and numbers, by column
+    arrays: dict[str, Any] = field(default_factory=dict)  # by name, the examples that are in no file
 
     def corpus(self, medium: str) -> Corpus:
         """Every example. If only syntax changes, each first reference is an entailment of its text."""
@@ -40,14 +42,20 @@ class Swaps:
             same_meaning = self.references and list(self.exemplars) == ["syntax"] and not self.targets
             if same_meaning and self.references[0][row] not in (text, ""):
                 builder.add_pair(index, builder.add(self.references[0][row], {}), "entailment")
-        return builder.build(medium)
+        return replace(builder.build(medium), arrays=self.arrays)
 
     def examples(self) -> Column:
         columns = (self.texts, *self.exemplars.values(), *self.references)
         return [example for column in columns for example in column if example]
 
     def at_fault(self, row: int, fault: str) -> InputError:
+        if self.table is None:
+            return InputError(f"The held-out example '{self.texts[row]:.60}': {fault}")
         return self.table.broken(self.lines[row], fault)
+
+    def inputs(self, column: Column) -> list[Any]:
+        """As a model or a judge takes them."""
+        return [self.arrays.get(name, name) for name in column]
 
 
 def read_swaps(

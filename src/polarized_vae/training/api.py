@@ -12,8 +12,10 @@ from polarized_vae.arrays.contents import with_copies
 from polarized_vae.config import Config
 from polarized_vae.criteria.custom import custom_criteria
 from polarized_vae.data import Source, corpus_from, held_out_from
+from polarized_vae.data.run_record import aliases, held_out_record
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model import folder as model_folder
+from polarized_vae.model.card import with_verdict
 from polarized_vae.model.config_paths import alias_entries
 from polarized_vae.recipes import parse_settings
 from polarized_vae.support.arithmetic import training_arithmetic
@@ -31,9 +33,12 @@ from polarized_vae.training.objective import Objective
 from polarized_vae.training.plan import Plan
 from polarized_vae.training.process_group import join_process_group
 from polarized_vae.training.run_folder import CHECKPOINT, RunFolder
+from polarized_vae.training.run_state import RunState
 from polarized_vae.training.temporary_folder import temporary_folder
 
 logger = logging.getLogger(__name__)
+
+_TRIAL_STEPS, _TRIAL_SECONDS = 150, 60  # a run with less of both only tries a command out
 
 
 def train(
@@ -59,7 +64,7 @@ def train(
     header: bool | None = None,
     verbose: bool = True,
 ) -> PolarizedVAE:
-    """Trains a model, and returns it as it was when it did best on dev.
+    """Trains a model, and returns it as it was when it did best on dev, with a verdict in its card.
 
     `data`, `dev` and `exclude` each take a file, a list of `Path`s, of sentences or of dicts, an array, a
     DataFrame or a Hugging Face dataset. `subspaces` maps names to criteria, or to your own functions or
@@ -108,9 +113,12 @@ def train(
                 return _prepared(data, dev, exclude, reading, replace(plan, begun_with=begun), initial)
 
         def best_model() -> PolarizedVAE:
-            return PolarizedVAE.from_pretrained(
+            model = PolarizedVAE.from_pretrained(
                 home, device=str(group.device), proximities=plan.own.proximities
             )
+            if group.is_leader:
+                _conclude(model, dataset, run.state, folder, Path(kept) if kept else None)
+            return model
 
         sent = {cache_folder(): mined, folder.path: [CHECKPOINT] * resume}
         dataset, resolved = group.run_leader_first(get_ready, sent)
@@ -122,12 +130,30 @@ def train(
             group = replace(group, device=resolve_device(device, network))
         run = Run(Objective(network), dataset, resolved, folder, group, resume)
         folder.sources = _files(data)
+        folder.dev = {"held_out": dataset.held_out} if dev is None else {"dev": aliases(_files(dev))}
         run.finish()
         group.run_on_leader(folder.finish)
         if kept:
             logger.info("The best model on dev is in %s.", kept)
-        aliases = alias_entries(resolved) if group.is_leader else []
-        return group.run_leader_first(best_model, {home: model_folder.every_file(), cache_folder(): aliases})
+        entries = alias_entries(resolved) if group.is_leader else []
+        return group.run_leader_first(best_model, {home: model_folder.every_file(), cache_folder(): entries})
+
+
+def _conclude(
+    model: PolarizedVAE, dataset: Dataset, state: RunState, folder: RunFolder, out: Path | None
+) -> None:
+    if state.step < _TRIAL_STEPS and state.seconds < _TRIAL_SECONDS:
+        logger.info("So short a run gets no verdict. `pvae evaluate --model FOLDER` gives one.")
+        return
+    try:
+        from polarized_vae.training.verdict import give_verdict  # slow to import
+
+        verdict = give_verdict(model, dataset, state, out)
+    except Exception as error:  # of a user's function, say: it must not cost them the model
+        logger.warning("The model is trained, but could not be judged: %r", error)
+        return
+    model._card = with_verdict(model._card or b"", verdict)
+    folder.record_card(model._card)
 
 
 def _prepared(
@@ -150,6 +176,8 @@ def _prepared(
         excluded, arrays = excluded + sentences, arrays | held_out.arrays
     excluded = list(set(with_copies(corpus, excluded, arrays)) - set(held_out.examples if held_out else ()))
     dataset = prepare(corpus, held_out, excluded, config, initial.codec if initial else None)
+    if dev is None:
+        dataset = replace(dataset, held_out=held_out_record(corpus, dataset.dev.corpus))
     dataset, config = with_values(dataset, config)
     add_erasers(dataset, config, with_dev=dev is None)
     return initial.inherited_by(dataset, config) if initial else dataset, config

@@ -39,6 +39,7 @@ class Dataset:
     dev: Split
     values: dict[str, np.ndarray] = field(default_factory=dict)  # by subspace: see `with_values`
     card: bytes | None = None  # None: the model writes its own
+    held_out: dict[str, Any] | None = None  # where `dev` is in the training files, if it was taken from them
 
     def mined(self) -> list[np.ndarray]:
         return [relation.positives.indices for relation in self.train.relations.values()]

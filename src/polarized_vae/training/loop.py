@@ -74,6 +74,10 @@ class Run:
         self._losses: list[Tensor] = []  # of the steps since the last save, still on the device
         self._saved_at, self._save_after = time.perf_counter(), CHECKPOINT_SECONDS
 
+    @property
+    def state(self) -> RunState:
+        return self._state
+
     def finish(self) -> None:
         """Trains until steps, minutes or patience are spent. The folder then holds the best model on dev.
 

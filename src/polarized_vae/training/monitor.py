@@ -3,6 +3,8 @@
 import logging
 from typing import Any
 
+import numpy as np
+
 from polarized_vae.config import Decoding
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.training.dataset import Split
@@ -11,7 +13,8 @@ logger = logging.getLogger(__name__)
 
 COLLAPSED_KL = 0.2  # nats
 _FEWEST_TO_VARY = 20  # fewer dev examples may well all have one label
-_SHOWN_PAIRS = 2
+_CANDIDATES = 32  # for the previews
+_PREVIEW = Decoding(seed=0, rank=False, protect=False)
 
 
 class Monitor:
@@ -19,8 +22,7 @@ class Monitor:
         self._model = model
         self._warned: set[str] = set()
         self._too_few_to_vary = len(dev.corpus) < _FEWEST_TO_VARY
-        shown = model._medium.shown(dev.corpus, dev.inputs, 2 * _SHOWN_PAIRS)
-        self._texts, self._exemplars = shown[::2], shown[1::2]
+        self._previews = _previews(model, dev)
 
     def report(self, metrics: dict[str, Any], steps: int) -> None:
         lines = [
@@ -32,15 +34,11 @@ class Monitor:
         lines += [
             f"  {name:<{width}}  {self._line(name, scores)}" for name, scores in metrics["subspaces"].items()
         ]
-        taken = self._model.subspaces[-1]
-        swap: dict[str, Any] = {taken: self._exemplars}
-        decoding = Decoding(seed=0, rank=False, protect=False)
-        outputs = self._model.transfer(self._texts, decoding=decoding, **swap) if self._texts else []
-        for shown in zip(self._texts, self._exemplars, outputs, strict=True):
-            lines += [
-                f"    {role:>{width}}: {text}"
-                for role, text in zip(("text", taken, "output"), shown, strict=True)
-            ]
+        for name, (text, exemplar) in self._previews.items():
+            swap: dict[str, Any] = {name: [exemplar]}
+            (output,) = self._model.transfer([text], decoding=_PREVIEW, **swap)
+            roles = zip(("text", name, "output"), (text, exemplar, output), strict=True)
+            lines += [f"    {role:>{width}}: {shown}" for role, shown in roles]
         logger.info("%s", "\n".join(lines))
         for name, scores in metrics["subspaces"].items():
             self._warn_of_collapse(name, scores)
@@ -68,3 +66,14 @@ class Monitor:
             "or, for text, decoder.word_dropout.",
             *(name, scores["kl"], scores["active_units"], name),
         )
+
+
+def _previews(model: PolarizedVAE, dev: Split) -> dict[str, tuple[str, str]]:
+    """For each subspace, a text and an exemplar that differs from it in that respect, if one does."""
+    shown, previews = model._medium.shown(dev.corpus, dev.inputs, _CANDIDATES), {}
+    rows = np.array([dev.corpus.examples.index(text) for text in shown], np.int64)
+    for place, name in enumerate(model.subspaces if shown else ()):
+        own = np.roll(rows, -2 * place)
+        unlike = dev.relations[name].unlike(own[:1], own[1:])[0] if name in dev.relations else [True]
+        previews[name] = dev.corpus.examples[own[0]], dev.corpus.examples[own[1 + np.argmax(unlike)]]
+    return previews

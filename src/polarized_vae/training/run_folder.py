@@ -9,13 +9,14 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from polarized_vae.data.run_record import SOURCES, aliases
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model import folder as model_folder
+from polarized_vae.model.card import with_verdict
 from polarized_vae.support.atomic import remove_unfinished, staged_in, sync
 from polarized_vae.support.errors import InputError
-from polarized_vae.support.local_paths import from_alias, to_alias
 
-CHECKPOINT, METRICS, SOURCES = "checkpoint.safetensors", "metrics.jsonl", "run.json"
+CHECKPOINT, METRICS = "checkpoint.safetensors", "metrics.jsonl"
 LOCK = ".pvae.lock"
 NEXT_RUN = "pvae-next-run"  # the subfolder of a run that is to replace the folder's own
 _MOVING = "pvae-finished-run"  # the same, while its files move up
@@ -36,6 +37,7 @@ class RunFolder:
         self._holds_older_run = overwrite
         self.sources: Sequence[Path] | None = None  # recorded with the next checkpoint
         self.reading: dict[str, Any] = {}  # the options that the sources were read with
+        self.dev: dict[str, Any] = {}  # where the dev data is, as `run_record` reads it
 
     @property
     def has_model(self) -> bool:
@@ -78,6 +80,7 @@ class RunFolder:
                     (self.home / name).unlink(missing_ok=True)
             self.path.rename(self.home / _MOVING)
             self._move_up()
+        self.path = self.home
 
     def record_checkpoint(self, content: bytes) -> None:
         """An unfinished overwriting run stays until this one has something to put in its place."""
@@ -93,7 +96,8 @@ class RunFolder:
     def record_model(self, model: PolarizedVAE) -> None:
         with self._writing():
             if (card := self.path / model_folder.CARD).is_file():
-                model._card = card.read_bytes()  # the user is asked to edit it
+                # The user is asked to edit it. A verdict in it is of the weights that are replaced.
+                model._card = with_verdict(card.read_bytes(), "")
         model.save_pretrained(self.path, overwrite=True)
         with self._writing():
             for path in (*(self.path / name for name in model_folder.every_file()), self.path):
@@ -104,8 +108,11 @@ class RunFolder:
         self._replace(METRICS, "".join(json.dumps(row) + "\n" for row in history))
 
     def record_sources(self, files: Sequence[Path]) -> None:
-        aliases = [str(to_alias(file.resolve())) for file in files]
-        self._replace(SOURCES, json.dumps({"data": aliases, "reading": self.reading}, indent=2))
+        self._replace(SOURCES, json.dumps({"data": aliases(files), "reading": self.reading, **self.dev}))
+
+    def record_card(self, content: bytes) -> None:
+        with self._writing(), self._staged(model_folder.CARD, content):
+            pass
 
     def _refuse_to_replace(self) -> None:
         hint = "pass --overwrite to replace it"
@@ -150,21 +157,6 @@ class RunFolder:
             if os.path.isfile(self.checkpoint) and not self._holds_older_run:  # noqa: PTH113 (never raises)
                 hint = "The last checkpoint is whole: fix that, and go on with --resume."
             raise InputError(f"Cannot write to {self.path}: {error.strerror}. {hint}") from None
-
-
-def training_data(folder: str | Path) -> tuple[list[Path], dict[str, Any]]:
-    """The files that a run was trained on, and the options of `corpus_from` that they were read with.
-
-    A folder that was received may name any path, so only an alias that this user's training made is followed.
-    For any other folder, both are empty.
-    """
-    try:
-        record = json.loads((Path(folder).expanduser() / SOURCES).read_bytes())
-        names, reading = list(map(Path, record["data"])), dict(record.get("reading", {}))
-    except (OSError, RuntimeError, ValueError, KeyError, TypeError):
-        return [], {}
-    files = [from_alias(name) for name in names if not name.anchor]
-    return (files, reading) if len(files) == len(names) and all(map(Path.is_absolute, files)) else ([], {})
 
 
 def _run_files() -> tuple[str, ...]:

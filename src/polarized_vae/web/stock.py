@@ -9,11 +9,11 @@ from typing import Any
 from polarized_vae.config import Decoding
 from polarized_vae.criteria.base.columns import example_column
 from polarized_vae.data import Corpus, corpus_from
+from polarized_vae.data.run_record import training_data
 from polarized_vae.data.table import column_key
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model.hub import BUNDLED
 from polarized_vae.support.errors import InputError
-from polarized_vae.training.run_folder import training_data
 
 logger = logging.getLogger(__name__)
 

@@ -28,7 +28,7 @@ from polarized_vae.support.errors import MissingSource
 from polarized_vae.support.progress import progress
 
 _CHECKED_SHARE = 0.1
-_FEWEST = 20  # examples with a value
+FEWEST_TO_JUDGE = 20  # examples with a value
 _MOST_ARRAYS = 5000  # a kernel machine's time grows with the square
 _COMPONENTS = 100
 _MOST_WEIGHTS = 20_000_000  # features times classes; L-BFGS holds some twenty copies
@@ -67,10 +67,10 @@ class JudgeTrainer:
         rows = np.flatnonzero([value is not None for value in values])
         is_label = attribute.kind == LABEL
         truth = np.array([label_key(str(values[row])) if is_label else values[row] for row in rows])
-        if len(rows) < _FEWEST or len(set(truth)) < 2:
+        if len(rows) < FEWEST_TO_JUDGE or len(set(truth)) < 2:
             raise Unavailable(
-                f"Its judge needs {_FEWEST} examples that differ in '{attribute.column}' and are not being "
-                f"scored, and has {len(rows):,} with {len(set(truth))} values. {_MEND}"
+                f"Its judge needs {FEWEST_TO_JUDGE} examples that differ in '{attribute.column}' and are not "
+                f"being scored, and has {len(rows):,} with {len(set(truth))} values. {_MEND}"
             )
         with progress(f"Fitting the judge of {attribute.column}", None):
             judge = self._classifier(rows, truth) if is_label else self._regressor(rows, truth)

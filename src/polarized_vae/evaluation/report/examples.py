@@ -35,7 +35,10 @@ def choose_examples(scored: Scored, seed: int) -> tuple[list[Example], list[Exam
     def example(row: int, note: str) -> Example:
         given = {"text": swaps.texts[row]} | {name: cells[row] for name, cells in swaps.exemplars.items()}
         return Example(
-            row + 1, {name: shown(cell) for name, cell in given.items()}, shown(outputs[row]), note
+            row + 1,
+            {name: shown(swaps.arrays.get(cell, cell)) for name, cell in given.items()},
+            shown(outputs[row]),
+            note,
         )
 
     def facts(row: int) -> str:

@@ -9,3 +9,4 @@ class Table:
     header: list[str]
     rows: list[list[str]]
     note: str
+    text_columns: int = 1  # those after them hold numbers

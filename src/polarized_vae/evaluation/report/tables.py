@@ -16,6 +16,7 @@ from polarized_vae.evaluation.report.swap_tables import (
     transfer_table,
 )
 from polarized_vae.evaluation.report.table import Table
+from polarized_vae.evaluation.verdict.wording import verdict_table
 
 
 def result_tables(results: Mapping[str, Any]) -> list[Table]:
@@ -29,5 +30,6 @@ def result_tables(results: Mapping[str, Any]) -> list[Table]:
         ("latents", correlations_table),
         ("reconstruction_bleu", generation_table),
         ("leak", leak_table),
+        ("verdict", verdict_table),
     )
     return [table for key, make in makers if key in results and (table := make(results)).rows]

@@ -11,6 +11,8 @@ def print_results(results: Mapping[str, Any]) -> None:
     console = plain_console()
     for table in result_tables(results):
         drawn = new_table(*table.header, justify_right=True)
+        for column in drawn.columns[: table.text_columns]:
+            column.justify = "left"
         for row in table.rows:
             drawn.add_row(*row)
         print_table(console, table.title, drawn, table.note)
