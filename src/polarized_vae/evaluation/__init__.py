@@ -1,5 +1,6 @@
 """Scores for a model or for any system's outputs, and the report that shows them."""
 
+from polarized_vae.evaluation.metrics.disentanglement import dci, mig
 from polarized_vae.evaluation.metrics.guards import score_guards
 from polarized_vae.evaluation.metrics.language_model import forward_perplexity
 from polarized_vae.evaluation.metrics.latents import reconstruction_bleu, score_latents
@@ -15,9 +16,11 @@ __all__ = [
     "Scorable",
     "TransferPairs",
     "Unavailable",
+    "dci",
     "evaluate",
     "forward_perplexity",
     "leak_matrix",
+    "mig",
     "read_pairs",
     "reconstruction_bleu",
     "score_guards",

@@ -42,6 +42,10 @@ class Attribute:
         return 2 * fitting >= len(filled)
 
 
+def may_have_values(criterion: str) -> bool:
+    return criterion.partition(":")[0].strip() in (LABEL, VALUE, LENGTH, "custom")
+
+
 def known_values(criterion: str, corpus: Corpus | None) -> list[str | float | None]:
     """Each example's number, or its label as `label_key` gives it. Empty if `corpus` has no such values."""
     try:

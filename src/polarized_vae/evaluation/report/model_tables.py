@@ -60,3 +60,20 @@ def leak_table(results: Mapping[str, Any]) -> Table:
         f"half of {leak['examples']:,} examples: 0.5 is chance and 1 is perfect. Other measures are named."
     )
     return Table("Leak matrix", ["Criterion", *results["latents"]["subspaces"]], rows, note)
+
+
+def disentanglement_table(results: Mapping[str, Any]) -> Table:
+    scores = results["disentanglement"]
+    rows = [["MIG ↑", f"{scores['mig']:.2f}", ""]] + [
+        [
+            f"DCI {name} ↑",
+            f"{value:z.2f}",
+            f"{own:z.2f}" if (own := scores["by_subspace"].get(name)) is not None else "",
+        ]
+        for name, value in scores["dci"].items()
+    ]
+    note = (
+        f"From 0 to 1, for {', '.join(scores['factors'])}, on {scores['examples']:,} examples. MIG and "
+        "completeness by dimension want one dimension for each factor, so a subspace of several scores low."
+    )
+    return Table("MIG and DCI", ["Score", "By dimension", "By subspace"], rows, note)

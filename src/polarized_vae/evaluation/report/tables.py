@@ -5,6 +5,7 @@ from typing import Any
 
 from polarized_vae.evaluation.report.model_tables import (
     correlations_table,
+    disentanglement_table,
     generation_table,
     leak_table,
     subspaces_table,
@@ -30,6 +31,7 @@ def result_tables(results: Mapping[str, Any]) -> list[Table]:
         ("latents", correlations_table),
         ("reconstruction_bleu", generation_table),
         ("leak", leak_table),
+        ("disentanglement", disentanglement_table),
         ("verdict", verdict_table),
     )
     return [table for key, make in makers if key in results and (table := make(results)).rows]

@@ -8,7 +8,7 @@ import numpy as np
 
 from polarized_vae.criteria import Relation, mine
 from polarized_vae.data import Corpus
-from polarized_vae.evaluation.attributes import known_values
+from polarized_vae.evaluation.attributes import known_values, may_have_values
 from polarized_vae.evaluation.metrics.bleu import corpus_bleu
 from polarized_vae.evaluation.scorable import inputs_of
 from polarized_vae.evaluation.swap_scores import Scored
@@ -36,7 +36,7 @@ def verdict_of(
     proximities = {name: own.proximity for name, own in model._network.by_name.items()}
     public, criteria = without_folders(model.config).subspaces, {}
     for name, subspace in model.config.subspaces.items():
-        valued = _may_have_values(subspace.criterion)
+        valued = may_have_values(subspace.criterion)
         found = read_values(subspace.criterion, fitting, held_out) if fitting and valued else None
         if not found and name in relations:
             found = read_relation(relations[name], held_out.posteriors, proximities, seed)
@@ -70,11 +70,7 @@ def verdict_on(
 def has_values(model: PolarizedVAE, corpus: Corpus) -> bool:
     """Whether any probe will need the codes of training examples."""
     criteria = (own.criterion for own in model.config.subspaces.values())
-    return any(known_values(own, corpus) for own in criteria if _may_have_values(own))
-
-
-def _may_have_values(criterion: str) -> bool:
-    return criterion.partition(":")[0].strip() in ("label", "value", "length", "custom")
+    return any(known_values(own, corpus) for own in criteria if may_have_values(own))
 
 
 def _swap(name: str, scored: Scored, held_out: Corpus) -> dict[str, Any]:
