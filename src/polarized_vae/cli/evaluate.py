@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from polarized_vae.cli import options
+from polarized_vae.support.errors import InputError
 from polarized_vae.support.progress import console
 
 
@@ -17,11 +18,22 @@ def evaluate(
             "--input", metavar="FILE", help="A table of text, exemplars or to:NAME values, and references."
         ),
     ] = None,
-    model: options.Model = None,
+    models: Annotated[
+        list[str] | None,
+        Option(
+            "--model",
+            metavar="DIR",
+            help="A folder or a Hub id. Repeat it for the mean and spread of several.",
+        ),
+    ] = None,
     outputs: Annotated[
         Path | None, Option("--outputs", metavar="FILE", help="Any system's outputs, a line for each row.")
     ] = None,
     as_json: options.Json = False,
+    table_format: Annotated[
+        str | None,
+        Option("--format", metavar="NAME", help="One table of all scores: csv, markdown, latex or text."),
+    ] = None,
     report: Annotated[Path | None, Option("--report", metavar="DIR", help="Write report.html here.")] = None,
     train_data: Annotated[
         list[Path] | None,
@@ -53,12 +65,18 @@ def evaluate(
 ) -> None:
     """Score a model, or any system's outputs, on swaps of any subspace. --model alone is enough."""
     from polarized_vae import evaluation
+    from polarized_vae.evaluation.report.formats import require_format
     from polarized_vae.evaluation.report.page import REPORT_FILE
     from polarized_vae.evaluation.report.terminal import print_results
 
+    if table_format is not None:
+        require_format(table_format)
+        if as_json:
+            raise InputError("--json and --format are two ways to print the scores. Keep one.")
+    several = len(models or ()) > 1
     results = evaluation.evaluate(
         input_file,
-        model=model,
+        model=models if several else next(iter(models or ()), None),
         outputs=outputs,
         train_data=train_data or (),
         data=data or (),
@@ -74,6 +92,8 @@ def evaluate(
     )
     if as_json:
         print(json.dumps(results))
+    elif several or table_format:
+        print(evaluation.format_results(results, table_format or "text"))
     else:
         print_results(results)
     if report is not None:

@@ -1,5 +1,6 @@
 """Scores for a model or for any system's outputs, and the report that shows them."""
 
+from polarized_vae.evaluation.comparison import format_results
 from polarized_vae.evaluation.metrics.disentanglement import dci, mig
 from polarized_vae.evaluation.metrics.guards import score_guards
 from polarized_vae.evaluation.metrics.language_model import forward_perplexity
@@ -18,6 +19,7 @@ __all__ = [
     "Unavailable",
     "dci",
     "evaluate",
+    "format_results",
     "forward_perplexity",
     "leak_matrix",
     "mig",

@@ -1,14 +1,16 @@
 """`evaluate`: files in, every score and the report out."""
 
-from collections.abc import Iterable, Mapping
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from polarized_vae.config import MiningConfig
 from polarized_vae.criteria import custom_criteria, with_import
 from polarized_vae.data import Corpus, Source
 from polarized_vae.data.lines import DEFAULT_ENCODING
 from polarized_vae.data.table import Asked
+from polarized_vae.evaluation.comparison import compared, named_models
 from polarized_vae.evaluation.drawn_swaps import draw_swaps
 from polarized_vae.evaluation.inputs import Job, files_of, is_given, read_job
 from polarized_vae.evaluation.model_scores import require_readable, sample_of, score_model
@@ -21,9 +23,14 @@ from polarized_vae.evaluation.verdict.figures import verdict_on
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model.hub import DEFAULT
 from polarized_vae.recipes import assignments
+from polarized_vae.support.cache import fingerprint
 from polarized_vae.support.devices import default_device
 from polarized_vae.support.errors import InputError
 from polarized_vae.syntax.words import too_long
+
+logger = logging.getLogger(__name__)
+
+Model: TypeAlias = str | Path | Scorable
 
 _DRAWN = 300  # swaps
 
@@ -31,7 +38,7 @@ _DRAWN = 300  # swaps
 def evaluate(
     input_file: Source | None = None,
     *,
-    model: str | Path | Scorable | None = None,
+    model: Model | Sequence[Model] | Mapping[str, Model] | None = None,
     outputs: str | Path | None = None,
     train_data: Source = (),
     data: Source = (),
@@ -48,12 +55,41 @@ def evaluate(
     """Score a `model` (a folder, a Hub id or the thing itself) or a file of `outputs` on a table of swaps.
 
     With neither, the bundled model is scored. With no table, swaps are drawn from `data` or else from the
-    run's own dev data, and there is a `verdict`.
-    Data is whatever `train` takes. `subspaces` maps names to criteria or to your own functions, for
-    attributes that no model describes. Returns a dict that JSON can hold: a score that cannot be computed
-    here is absent, and `left_out` says how to get it. Writes `report`/report.html.
+    run's own dev data, and there is a `verdict`. Data is whatever `train` takes. `subspaces` maps names to
+    criteria or to your own functions, for attributes that no model describes. Returns a dict that JSON can
+    hold: a score that cannot be computed here is absent, and `left_out` says how to get it. Writes
+    `report`/report.html. For a list or a dict of models, it holds each one's results in `models`, and their
+    `summary`.
     """
     _require_one_job(input_file, model, outputs, data, strength)
+    if isinstance(model, Sequence | Mapping) and not isinstance(model, str):
+        if report is not None:
+            raise InputError("A report is of one model. Drop --report, or give one --model.")
+        if any(
+            Path("-") in files_of(source) or isinstance(source, Iterator)
+            for source in (input_file, train_data, data)
+        ):
+            raise InputError(
+                "Each model reads the data anew, so it cannot be a stream. Give a file or a list."
+            )
+        by_model = {}
+        for label, one in named_models(model).items():
+            logger.info("Scoring %s.", label)
+            by_model[label] = evaluate(
+                input_file,
+                model=one,
+                train_data=train_data,
+                data=data,
+                subspaces=subspaces,
+                strength=strength,
+                guards=guards,
+                seed=seed,
+                device=device,
+                text_column=text_column,
+                encoding=encoding,
+                header=header,
+            )
+        return compared(by_model)
     model = DEFAULT if model is None and outputs is None else model
     asked = Asked(text_column, encoding, header=header)
     with custom_criteria(subspaces) as named, default_device(device):
@@ -74,6 +110,7 @@ def evaluate(
         )
         if judged and job.held_out:
             fitting = job.training and _fitting(judged, job.training, seed)
+            results["held_out"] = fingerprint(job.held_out.examples)
             results["verdict"] = verdict_on(judged, fitting, sample_of(job.held_out, seed), scored, seed)
     if scored:
         left_out = scored.left_out | results.get("left_out", {})
