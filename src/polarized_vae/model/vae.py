@@ -1,5 +1,6 @@
 """What a user does with a trained model."""
 
+import logging
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,6 +13,7 @@ import torch
 from polarized_vae.candidate import Candidate
 from polarized_vae.config import Config, Decoding
 from polarized_vae.model import folder, inference
+from polarized_vae.model.codes import read_codes
 from polarized_vae.model.hub import DEFAULT
 from polarized_vae.model.inputs import Codec, Example, Examples, Inputs, Output
 from polarized_vae.model.media import medium_of
@@ -25,6 +27,8 @@ from polarized_vae.recipes import assignments
 from polarized_vae.support.cache import fingerprint
 from polarized_vae.support.devices import resolve_device
 from polarized_vae.support.errors import InputError, require_at_least, unknown_choice
+
+logger = logging.getLogger(__name__)
 
 
 class PolarizedVAE:
@@ -132,6 +136,34 @@ class PolarizedVAE:
         whole, *erased = self._medium.erase(self._medium.listed(x), [[], *([name] for name in names)])
         parts = {name: whole - own for name, own in zip(names, erased, strict=True)}
         return parts, whole - sum(parts.values())
+
+    def decode(
+        self, codes: Mapping[str, Any], *, words_from: Examples | None = None, decoding: Decoding = Decoding()
+    ) -> list[Output]:
+        """The inverse of `encode`: an output for each row of `codes`. A single row serves every output.
+
+        A decoder that copies words keeps few of them in its codes: `words_from` gives it a text for each
+        row, or one for all. Outputs are not ranked or checked. Refuses a missing subspace or a wrong shape.
+        """
+        copies = self.config.copied and not self.config.pretrained
+        if words_from is not None and not copies:
+            raise InputError("This model decodes from its codes alone. Drop words_from.")
+        if words_from is None and copies:
+            logger.warning("This decoder copies words, and writes generic text without any. Give words_from.")
+        elif self.config.pretrained:
+            logger.warning("This model's codes hold only a text's topic. To keep its meaning, use transfer.")
+        sources = None if words_from is None else self._read(words_from)
+        rows = read_codes(codes, self.config, 1 if sources is None else len(sources))
+        count = len(rows[self.config.source])
+        if sources is not None:
+            if len(sources) not in (1, count):
+                raise InputError(
+                    f"{count} codes have {len(sources)} texts in words_from. Give one each, or one."
+                )
+            sources = sources.select(np.resize(np.arange(len(sources)), count))
+        if not count:
+            return []
+        return self._medium.write(self._network, rows, sources, decoding, inference.random_stream(decoding))
 
     def predict(self, texts: Examples) -> dict[str, list[Value | None]]:
         """For each subspace that has values, the one nearest to each text. A blank text has None."""
