@@ -19,6 +19,7 @@ from polarized_vae.web.study import study_app
 
 PINNED = Path(__file__).parent / "fixtures/public.txt"
 DOCUMENTED = [
+    "callbacks:TensorBoard.__init__",
     "data:corpus_from",
     "data:grammar_corpus",
     "model.neighbours:Index.search",

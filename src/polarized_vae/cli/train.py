@@ -33,12 +33,16 @@ def train(
         bool, Option("--resume", help="Go on from the checkpoint in --out, if it has one.")
     ] = False,
     overwrite: options.Overwrite = False,
+    tensorboard: Annotated[
+        Path | None, Option(metavar="DIR", help="Write the metrics here too, for TensorBoard.")
+    ] = None,
     text_column: options.TextColumn = None,
     encoding: options.Encoding = options.UTF8,
     header: options.Header = None,
 ) -> None:
     """Train a model, and keep the one that does best on dev."""
     import polarized_vae
+    from polarized_vae.callbacks import TensorBoard
 
     polarized_vae.train(
         data,
@@ -60,4 +64,5 @@ def train(
         text_column=text_column,
         encoding=encoding,
         header=header,
+        callbacks=[TensorBoard(tensorboard)] if tensorboard else (),
     )

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,7 @@ from polarized_vae.support.devices import default_device, resolve_device
 from polarized_vae.support.errors import InputError
 from polarized_vae.support.progress import narrated
 from polarized_vae.training.attributes import with_values
+from polarized_vae.training.callbacks import Callback, Callbacks
 from polarized_vae.training.checkpoint import begun_with
 from polarized_vae.training.dataset import Dataset, prepare
 from polarized_vae.training.erasure import add_erasers
@@ -62,6 +63,7 @@ def train(
     text_column: str | None = None,
     encoding: str = "utf-8-sig",
     header: bool | None = None,
+    callbacks: Callback | Iterable[Callback] = (),
     verbose: bool = True,
 ) -> PolarizedVAE:
     """Trains a model, and returns it as it was when it did best on dev, with a verdict in its card.
@@ -73,6 +75,7 @@ def train(
     those, the recipe follows the data. `backbone` is the pretrained model of the recipe `embeddings` or
     `pretrained`. With `out`, the model, its metrics and a checkpoint are kept there.
     Without it, a run that is stopped is kept in a temporary folder, which a warning names.
+    Each of `callbacks` gets the metrics and the model after every validation, and True stops the run.
 
     Refuses, with an `InputError` and before any training: unreadable data, a bad setting, a criterion that
     finds no positives, and an `out` that holds a model (unless `overwrite` or `resume` is set).
@@ -93,6 +96,7 @@ def train(
     reading: dict[str, Any] = {"text_column": text_column, "encoding": encoding, "header": header}
 
     with ExitStack() as stack:
+        followers = stack.enter_context(closing(Callbacks(callbacks)))
         group = join_process_group(device)
         stack.enter_context(narrated(verbose and group.is_leader))
         stack.enter_context(training_arithmetic(group.device))
@@ -128,7 +132,7 @@ def train(
             initial.copy_into(network)
         if group.device.type == "mps":  # which does not suit every network
             group = replace(group, device=resolve_device(device, network))
-        run = Run(Objective(network), dataset, resolved, folder, group, resume)
+        run = Run(Objective(network), dataset, resolved, folder, group, resume, followers)
         folder.sources = _files(data)
         folder.dev = {"held_out": dataset.held_out} if dev is None else {"dev": aliases(_files(dev))}
         run.finish()

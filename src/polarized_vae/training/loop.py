@@ -18,6 +18,7 @@ from polarized_vae.support.errors import InputError
 from polarized_vae.support.progress import progress
 from polarized_vae.training.attributes import place_prototypes
 from polarized_vae.training.batches import Batches
+from polarized_vae.training.callbacks import Callbacks
 from polarized_vae.training.checkpoint import checkpoint_bytes, load_checkpoint
 from polarized_vae.training.dataset import Dataset
 from polarized_vae.training.interruption import Interruption
@@ -53,7 +54,9 @@ class Run:
         folder: RunFolder,
         group: ProcessGroup,
         resume: bool,
+        callbacks: Callbacks | None = None,
     ) -> None:
+        self._callbacks = callbacks or Callbacks()
         self._config, self._dataset, self._folder, self._group = config.training, dataset, folder, group
         network = objective.to(group.device).network
         self._batches = Batches(dataset.train, config, group.rank, group.size)
@@ -94,7 +97,9 @@ class Run:
                     *(f"{self._state.step:,}", self._folder.path, self._folder.home),
                 )
             interruption.obey(int(signal))
-        if self._state.out_of_patience(self._config):
+        if self._callbacks.asked_to_stop:
+            logger.info("Stopped at step %s, as a callback asked.", f"{self._state.step:,}")
+        elif self._state.out_of_patience(self._config):
             logger.info(
                 "Stopped at step %s: dev has not improved since step %s, and training.patience is %d.",
                 *(f"{self._state.step:,}", f"{self._state.best_step:,}", self._config.patience),
@@ -125,7 +130,7 @@ class Run:
 
     def _share_done(self) -> float:
         """By the steps or by the clock, whichever is ahead."""
-        if self._state.out_of_patience(self._config):
+        if self._state.out_of_patience(self._config) or self._callbacks.asked_to_stop:
             return 1.0
         return max(self._state.step / self._steps, self._state.seconds / self._seconds)
 
@@ -147,6 +152,7 @@ class Run:
         self._publish()
         if validating:
             self._monitor.report(state.history[-1], self._steps)
+            self._callbacks(state.history[-1], self._model)
 
     def _publish(self) -> None:
         """Updates the folder's model and metrics to match its checkpoint."""
