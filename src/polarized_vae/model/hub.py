@@ -40,3 +40,35 @@ def locate(source: str | Path, files: Callable[[], Sequence[str]]) -> Path:
             f"There is no folder {source}, and the Hugging Face Hub did not supply it "
             f"({type(error).__name__}). {hint}"
         ) from error
+
+
+def upload(folder: Path, repo_id: str, files: Sequence[str], private: bool, token: str | None) -> str:
+    """The repository's address. Those of `files` that `folder` lacks are deleted there, and others stay."""
+    if not (hub_id := _HUB_ID.fullmatch(repo_id)) or hub_id["revision"]:
+        raise InputError(f"'{repo_id}' is not a Hub id. Write OWNER/NAME.")
+    from huggingface_hub import HfApi
+
+    api = HfApi(token=token)
+    try:
+        address = api.create_repo(repo_id, private=private, exist_ok=True)
+        if private and not api.model_info(repo_id).private:
+            raise InputError(
+                f"{repo_id} exists and is public. Pass private=False to publish the model there."
+            )
+        api.upload_folder(
+            repo_id=repo_id,
+            folder_path=folder,
+            delete_patterns=list(files),
+            commit_message="Upload the model",
+        )
+    except InputError:
+        raise
+    except Exception as error:  # the Hub's own errors, and those of whichever HTTP library it uses
+        hint = "Check the name and the connection."
+        if getattr(getattr(error, "response", None), "status_code", None) in (401, 403):
+            hint = f"Run `hf auth login`, or set HF_TOKEN, with a token that may write to {repo_id}."
+        cause = " ".join(str(error).split())
+        raise InputError(
+            f"The Hugging Face Hub did not take {repo_id} ({type(error).__name__}: {cause:.300}). {hint}"
+        ) from error
+    return str(address)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from polarized_vae.candidate import Candidate
 from polarized_vae.config import Config, Decoding
 from polarized_vae.model import folder, inference
 from polarized_vae.model.codes import read_codes
-from polarized_vae.model.hub import DEFAULT
+from polarized_vae.model.hub import DEFAULT, upload
 from polarized_vae.model.inputs import Codec, Example, Examples, Inputs, Output
 from polarized_vae.model.media import medium_of
 from polarized_vae.model.neighbours import Hit, Index
@@ -71,6 +72,15 @@ class PolarizedVAE:
         if not overwrite:
             folder.refuse_to_replace(Path(path), folder.every_file(), "pass overwrite=True")
         folder.write_model(Path(path), self._medium, self._network, self._card)
+
+    def push_to_hub(self, repo_id: str, *, private: bool = True, token: str | None = None) -> str:
+        """Uploads what `save_pretrained` writes, so no checkpoint, and returns the repository's address.
+
+        A new repository is private unless you say otherwise. Refuses a public one while `private` is set.
+        """
+        with TemporaryDirectory() as staging:
+            self.save_pretrained(staging)
+            return upload(Path(staging), repo_id, folder.every_file(), private, token)
 
     @property
     def subspaces(self) -> tuple[str, ...]:
