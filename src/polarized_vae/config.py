@@ -32,7 +32,7 @@ Seconds = Annotated[float, Field(ge=0.1, le=30)]
 
 MAX_SUBSPACES = 32
 MAX_WEIGHTS = 250_000_000  # 1 GB, and four times that in training
-_ARRAY_KINDS = {"vectors": ("mlp",), "images": ("conv", "mlp"), "audio": ("conv", "mlp")}
+_ARRAY_KINDS = {"vectors": ("mlp",), "table": ("mlp",), "images": ("conv", "mlp"), "audio": ("conv", "mlp")}
 
 # These already mean something as columns, as JSON keys or as arguments of `transfer`.
 RESERVED_NAMES = ("text", "reference", "output", "decoding", "candidates", "count", "to", "strength", "path")
@@ -168,6 +168,10 @@ class AudioConfig(Section):
     max_seconds: Seconds = 5.0
 
 
+class TableConfig(Section):
+    features: tuple[str, ...] = ()  # its columns of numbers; training fills them in
+
+
 class DecoderConfig(Section):
     kind: Literal["lstm", "transformer", "editor", "pretrained", "mlp", "conv", "none"] = "lstm"
     embedding_size: Size = 100
@@ -218,11 +222,12 @@ class TrainingConfig(Section):
 class Config(Section):
     """Everything that decides what a training run produces."""
 
-    medium: Literal["text", "vectors", "images", "audio"] = "text"
+    medium: Literal["text", "vectors", "table", "images", "audio"] = "text"
     subspaces: Annotated[dict[str, SubspaceConfig], Field(min_length=1)]
     text: TextConfig = TextConfig()
     images: ImagesConfig = ImagesConfig()
     audio: AudioConfig = AudioConfig()
+    table: TableConfig | None = None
     decoder: DecoderConfig = DecoderConfig()
     pretrained: PretrainedConfig | None = None
     embeddings: EmbeddingsConfig | None = None

@@ -132,7 +132,7 @@ class ArrayCodec(ABC, Generic[Fitted]):
 
         def standardised(source: Opened, name: str) -> np.ndarray:
             features = (self._features(self._conform(source, name)) - mean) / scale
-            if np.abs(features).max() > _FARTHEST:
+            if (np.abs(features) > _FARTHEST).any():
                 raise Unreadable(
                     f"is over {_FARTHEST:,.0f} standard deviations from the training data. Check its units."
                 )

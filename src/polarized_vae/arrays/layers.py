@@ -49,7 +49,7 @@ class ArrayEncoder(nn.Module):
         self.layers.extend(_dense(math.prod(shapes[-1]), config.hidden_size, config.hidden_size))
 
     def forward(self, arrays: Stack) -> Tensor:
-        return self.layers(arrays.tensor(next(self.parameters()).device))
+        return self.layers(arrays.tensor(next(self.parameters()).device).nan_to_num())
 
 
 class ArrayDecoder(nn.Module):
@@ -72,7 +72,7 @@ class ArrayDecoder(nn.Module):
         Where the codes leave something open, this gives its median, which is sharper than a Gaussian's mean.
         """
         errors = self.write(codes) - arrays.tensor(codes.device)
-        return COUNTED_NUMBERS * errors.abs().mean()
+        return COUNTED_NUMBERS * errors.nan_to_num().abs().mean()  # a table's missing cell counts as no error
 
     def write(self, codes: Tensor) -> Tensor:
         """[codes, *shape]. Doubling overshoots a side that was odd, so the grid is cropped."""

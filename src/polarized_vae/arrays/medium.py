@@ -75,14 +75,17 @@ class ArrayMedium(Medium[ArrayCodec, Stack]):
         decoding: Decoding,
         generator: torch.Generator,
     ) -> list[np.ndarray]:
-        if given := decoding.model_dump(include=_TEXT_OPTIONS, exclude_defaults=True):
-            raise InputError(
-                f"{min(given)} acts on text, and this model writes {self.config.medium}. Drop it."
-            )
+        self.refuse_text_options(decoding)
         device, outputs = next(network.parameters()).device, []
         for part in inference.joined(codes).split(max(1, _DECODED_NUMBERS // math.prod(self.codec.shape))):
             outputs += self.codec.decode(network.decoder.write(part.to(device)).cpu().numpy())
         return outputs
+
+    def refuse_text_options(self, decoding: Decoding) -> None:
+        if given := decoding.model_dump(include=_TEXT_OPTIONS, exclude_defaults=True):
+            raise InputError(
+                f"{min(given)} acts on text, and this model writes {self.config.medium}. Drop it."
+            )
 
     def conform(self, example: Example) -> np.ndarray | None:
         return self.codec.read(example)

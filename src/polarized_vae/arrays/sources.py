@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from polarized_vae.data import read_vectors
+from polarized_vae.data.number_rows import is_row
 from polarized_vae.support.errors import InputError
 from polarized_vae.support.pixels import as_array
 
@@ -62,6 +63,8 @@ class Opener:
 
 
 def _locate(name: str) -> tuple[Path, int | None]:
+    if is_row(name):
+        raise Unreadable("is a row of numbers, and this model reads files. List those in a column 'path'.")
     file, _, row = name.rpartition("#")
     # Unlike Path.is_file, this is False for a name that is too long or holds a null byte.
     if os.path.isfile(name):  # noqa: PTH113

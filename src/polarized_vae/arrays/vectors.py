@@ -4,7 +4,7 @@ import io
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -25,7 +25,8 @@ class VectorLayout(Layout):
 
 
 class VectorCodec(ArrayCodec[VectorLayout]):
-    suffix, layout_type, stored_as = ".npy", VectorLayout, np.float32
+    suffix, stored_as = ".npy", np.float32
+    layout_type: ClassVar[type[Layout]] = VectorLayout
     fitted_on = None  # all: a sample could miss a number that is seldom anything but 0
 
     def __init__(self, layout: VectorLayout) -> None:

@@ -10,6 +10,7 @@ import polarized_vae
 from polarized_vae.cli import destinations, options
 from polarized_vae.cli.outputs import example_key
 from polarized_vae.cli.streams import answer_rows, input_records, input_rows, print_json, typed_live
+from polarized_vae.cli.table_outputs import Source, TableOutputs
 from polarized_vae.support.atomic import require_free, write_file
 from polarized_vae.support.errors import InputError
 
@@ -45,7 +46,7 @@ def erase(
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
     vae.erase([], subspaces)  # refuses a bad request before any input is awaited
     paths = vae.medium != "text"
-    if table:
+    if table and not vae.features:
         from polarized_vae.jobs.erasing import Erasing
         from polarized_vae.jobs.writers import holds_lists
 
@@ -53,11 +54,15 @@ def erase(
         Erasing(vae, records, subspaces, holds_lists(table.path)).run(table)
         return
 
-    def work(rows: list["Row"]) -> Iterator[tuple[str, Any]]:
-        examples = [row.values["text"] for row in rows]
-        return zip(examples, vae.erase(examples, subspaces), strict=True)
+    def work(rows: list["Row"]) -> Iterator[tuple["Row", Any]]:
+        return zip(rows, vae.erase([row.values["text"] for row in rows], subspaces), strict=True)
 
     rows = input_rows(texts, input_file, encoding, text_column=text_column, paths=paths, header=header)
+    if table:
+        with TableOutputs(vae, out, overwrite, as_json, Source(input_file, encoding, header)) as outputs:
+            for row, vector in answer_rows(work, outputs.for_rows(rows)):
+                outputs.emit(row.line, {"output": vector if row.values["text"] else None})
+        return
     answers = answer_rows(work, rows, typed_live(texts, input_file), as_json)
     if matrix:
         import numpy as np
@@ -65,9 +70,11 @@ def erase(
         write_file(matrix, vae.to_bytes(np.array([vector for _, vector in answers])), overwrite=overwrite)
         print(matrix)
         return
-    for example, vector in answers:
+    for row, vector in answers:
+        example = row.values["text"]
         digits = list(map(str, vector)) if example.strip() else []  # the shortest that keep each number
         if as_json:
-            print_json({example_key(vae): example, "erased": list(map(float, digits)) or None})
+            numbers = [None if own == "nan" else float(own) for own in digits]
+            print_json({example_key(vae): example, "erased": numbers or None})
         else:
             print(" ".join(digits))

@@ -8,8 +8,9 @@ from typer import Argument, Option
 import polarized_vae
 from polarized_vae.cli import options
 from polarized_vae.cli.decoding import decoding_from
-from polarized_vae.cli.outputs import Out, Outputs, Overwrite
+from polarized_vae.cli.outputs import Out, Overwrite, outputs_of
 from polarized_vae.cli.streams import answer_rows, chunk_characters, input_rows, typed_live
+from polarized_vae.cli.table_outputs import Source
 from polarized_vae.support.streaming import CHUNK
 
 if TYPE_CHECKING:
@@ -37,7 +38,6 @@ def reconstruct(
     """Encode each example and decode it again."""
     decoding = decoding_from(beam, temperature, top_p, sample_posterior, max_words, seed)
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
-    outputs = Outputs(vae, out, overwrite, as_json)
 
     def work(rows: list["Row"]) -> Iterator[tuple[int, dict[str, Any]]]:
         written = vae.reconstruct([row.values["text"] for row in rows], decoding=decoding)
@@ -47,8 +47,9 @@ def reconstruct(
         texts, input_file, encoding, text_column=text_column, paths=vae.medium != "text", header=header
     )
     live = typed_live(texts, input_file)
-    for line, result in answer_rows(work, outputs.for_rows(rows), live, as_json, chunk_characters(vae)):
-        outputs.emit(line, result)
+    with outputs_of(vae, out, overwrite, as_json, Source(input_file, encoding, header)) as outputs:
+        for line, result in answer_rows(work, outputs.for_rows(rows), live, as_json, chunk_characters(vae)):
+            outputs.emit(line, result)
 
 
 def sample(
@@ -67,11 +68,11 @@ def sample(
     """Write new examples from codes drawn from the prior."""
     decoding = decoding_from(beam, temperature, top_p, False, max_words, seed)
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
-    outputs = Outputs(vae, out, overwrite, as_json)
-    outputs.reserve(list(range(count)))
-    for start in range(0, count, CHUNK):
-        for number, output in enumerate(vae.sample(min(CHUNK, count - start), decoding=decoding), start):
-            outputs.emit(number, {"output": output})
+    with outputs_of(vae, out, overwrite, as_json) as outputs:
+        outputs.reserve(list(range(count)))
+        for start in range(0, count, CHUNK):
+            for number, output in enumerate(vae.sample(min(CHUNK, count - start), decoding=decoding), start):
+                outputs.emit(number, {"output": output})
 
 
 def interpolate(
@@ -94,9 +95,9 @@ def interpolate(
     """Walk from one example to another, in all subspaces or in one."""
     decoding = decoding_from(beam, temperature, top_p, sample_posterior, max_words, seed)
     vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
-    outputs = Outputs(vae, out, overwrite, as_json)
-    outputs.reserve(list(range(steps)))
-    for number, output in enumerate(
-        vae.interpolate(start, end, steps=steps, subspace=subspace, decoding=decoding)
-    ):
-        outputs.emit(number, {"output": output})
+    with outputs_of(vae, out, overwrite, as_json) as outputs:
+        outputs.reserve(list(range(steps)))
+        for number, output in enumerate(
+            vae.interpolate(start, end, steps=steps, subspace=subspace, decoding=decoding)
+        ):
+            outputs.emit(number, {"output": output})

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from typing import Any
 
 from polarized_vae.cli import options
 
@@ -11,6 +12,7 @@ def inspect(
     recipe: options.Recipe = None,
     config: options.ConfigFile = None,
     subspace: options.Subspaces = None,
+    features: options.Features = None,
     settings: options.Settings = None,
     dev: options.Dev = None,
     exclude: options.Exclude = None,
@@ -24,13 +26,18 @@ def inspect(
     from polarized_vae.criteria import custom_criteria
     from polarized_vae.criteria.inspection import inspect_corpus
     from polarized_vae.data import corpus_from, sentences_from
+    from polarized_vae.data.features import feature_names, only, with_features
     from polarized_vae.recipes import parse_settings
     from polarized_vae.training.plan import Plan
 
-    corpus = corpus_from(data, text_column=text_column, encoding=encoding, header=header)
+    reading: dict[str, Any] = {"text_column": text_column, "encoding": encoding, "header": header}
+    corpus = corpus_from(data, **reading, features=feature_names(features))
     held_out_files = [path for path in (dev, *(exclude or ())) if path]
-    held_out = sentences_from(held_out_files, text_column=text_column, encoding=encoding, header=header)
     with custom_criteria(None):
-        subspaces = Plan(recipe, config, subspace, parse_settings(settings)).config(corpus).subspaces
-        found = inspect_corpus(corpus, subspaces, with_copies(corpus, held_out))
+        plan = Plan(recipe, config, subspace, parse_settings(settings), features=feature_names(features))
+        resolved = plan.config(corpus)
+        names = resolved.table.features if resolved.table else ()
+        held_out = [only(own, names) for own in sentences_from(held_out_files, **reading, features=names)]
+        corpus = with_features(corpus, names)
+        found = inspect_corpus(corpus, resolved.subspaces, with_copies(corpus, held_out))
     print(json.dumps(asdict(found)) if as_json else "\n".join(found.lines()))

@@ -37,6 +37,12 @@ Exclude = Annotated[
 TextColumn = Annotated[
     str | None, Option("--text-column", metavar="NAME", help="The column that holds the text.")
 ]
+Features = Annotated[
+    str | None,
+    Option(
+        "--features", metavar="A,B,…", help="A table's columns of numbers. Default: all but labels and ids."
+    ),
+]
 Encoding = Annotated[str, Option("--encoding", metavar="NAME", help="Encoding of the input files.")]
 Header = Annotated[
     bool | None, Option("--header/--no-header", help="Whether a table's first row names its columns.")

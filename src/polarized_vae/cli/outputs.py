@@ -1,12 +1,14 @@
 """Where a generating command's outputs go: text is printed, and an array is written and its path printed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from polarized_vae.cli.streams import print_result
+from polarized_vae.cli.table_outputs import Source, TableOutputs
 from polarized_vae.support.atomic import require_free, write_file
 from polarized_vae.support.errors import InputError
 
@@ -14,10 +16,12 @@ if TYPE_CHECKING:
     from polarized_vae import PolarizedVAE
     from polarized_vae.data import Row
 
-_FILES = "Vectors, images and audio"
+_FILES = "Vectors, tables, images and audio"
 Out = Annotated[
     Path | None,
-    Option("--out", metavar="PATH", help="A file for one output, or a folder.", rich_help_panel=_FILES),
+    Option(
+        "--out", metavar="PATH", help="A file for one output, a folder, or a table.", rich_help_panel=_FILES
+    ),
 ]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace files in --out.", rich_help_panel=_FILES)]
 
@@ -26,7 +30,26 @@ _DIGITS = 4  # at least, so that names sort in order
 
 def example_key(model: "PolarizedVAE") -> str:
     """The key of an input in JSON output."""
-    return "text" if model.medium == "text" else "path"
+    return {"text": "text", "table": "row"}.get(model.medium, "path")
+
+
+@contextmanager
+def outputs_of(
+    model: "PolarizedVAE",
+    out: Path | None,
+    overwrite: bool,
+    as_json: bool,
+    source: Source | None = None,
+    added: Mapping[str, str] | None = None,
+) -> Iterator["Outputs | TableOutputs"]:
+    """A model of a table writes one table, with the other columns of `source` and the cells `added`."""
+    if not model.config.decodes:
+        model.sample(0)  # which says so
+    if not model.features:
+        yield Outputs(model, out, overwrite, as_json)
+        return
+    with TableOutputs(model, out, overwrite, as_json, source, added) as outputs:
+        yield outputs
 
 
 class Outputs:
@@ -35,8 +58,6 @@ class Outputs:
     def __init__(self, model: "PolarizedVAE", out: Path | None, overwrite: bool, as_json: bool) -> None:
         from polarized_vae.data.media import medium_of
 
-        if not model.config.decodes:
-            model.sample(0)  # which says so
         if model.medium == "text" and (out or overwrite):
             raise InputError(
                 "--out is for vectors, images and audio. Text is printed: redirect it with > FILE."

@@ -9,7 +9,7 @@ from typer import Option
 import polarized_vae
 from polarized_vae.cli import destinations, options
 from polarized_vae.cli.decoding import decoding_from
-from polarized_vae.cli.outputs import Out, Outputs, Overwrite
+from polarized_vae.cli.outputs import Out, Overwrite, outputs_of
 from polarized_vae.cli.streams import (
     answer_rows,
     chunk_characters,
@@ -18,6 +18,7 @@ from polarized_vae.cli.streams import (
     print_result,
     typed_live,
 )
+from polarized_vae.cli.table_outputs import Source
 from polarized_vae.cli.unchanged import UnchangedCount
 from polarized_vae.recipes import assignments
 from polarized_vae.support.errors import InputError
@@ -97,7 +98,8 @@ def transfer(
     answer = partial(answer, strength=strength, decoding=decoding, **checks)
     vae.encode([], subspaces=list(taken))
     answer([], to=values, **{name: [] for name in taken})  # refuses a bad request before any input is awaited
-    outputs = Outputs(vae, out, overwrite, as_json)
+    steering = {key: value for key, value in flagged.items() if key not in taken}
+    destination = outputs_of(vae, out, overwrite, as_json, Source(input_file, encoding, header), steering)
 
     def work(rows: list["Row"]) -> Iterator[tuple[int, dict[str, Any]]]:
         if twice := rows[0].values.keys() & flagged:
@@ -117,12 +119,14 @@ def transfer(
         finish = _with_output if count is None else _with_candidates
         return zip((row.line for row in rows), map(finish, given, answers), strict=True)
 
-    optional = [*vae.subspaces, *(f"{_TO}{name}" for name in vae.values)]
+    # In a table of numbers, a column with such a subspace's name holds the row's own value.
+    takable = [name for name in vae.subspaces if not (vae.features and name in (*vae.values, *vae.features))]
+    optional = [*takable, *(f"{_TO}{name}" for name in vae.values)]
     rows = input_rows(
         texts, input_file, encoding, optional, text_column, paths=vae.medium != "text", header=header
     )
     live = typed_live(texts, input_file)
-    with UnchangedCount() as unchanged:
+    with destination as outputs, UnchangedCount() as unchanged:
         for line, result in answer_rows(work, outputs.for_rows(rows), live, as_json, chunk_characters(vae)):
             unchanged.add(result)
             outputs.emit(line, result)

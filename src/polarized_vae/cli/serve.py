@@ -59,6 +59,8 @@ def serve(
         vae = polarized_vae.PolarizedVAE.from_pretrained(model, device=device)
         if not vae.config.decodes:
             raise InputError("The explorer needs a decoder, and this model has none. Use encode or search.")
+        if vae.features:
+            raise InputError("The explorer shows no tables of numbers. Use transfer, encode or search.")
         source = model or "english-base"
         reading = {"text_column": text_column, "encoding": encoding, "header": header}
         corpus, origin = stock.examples_for(vae, source, data or [], reading, column or ())

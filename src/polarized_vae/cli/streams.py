@@ -32,6 +32,10 @@ Out = TypeVar("Out")
 _BOTH = "Text is given both as an argument and with --input. Give one of them."
 
 
+class SomeRowsFailed(InputError):
+    """Raised after the last row, when all the good ones are answered."""
+
+
 @dataclass(frozen=True)
 class _FileRows:
     """A file's rows, which are counted only if the progress is shown."""
@@ -148,7 +152,7 @@ def answer_rows(
         console.print(f"Error: {result}", style="red")
         print(json.dumps({"error": str(result), "line": row.line}) if as_json else "")
     if bad:
-        raise InputError(
+        raise SomeRowsFailed(
             f"{bad:,} of {count:,} inputs could not be done, the first on line {first_bad}. "
             "Each keeps its place in the output."
         )

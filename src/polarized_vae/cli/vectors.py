@@ -107,7 +107,9 @@ def search(
         searched = [read(None, file) for file in data]
         Searching(vae, read(texts, input_file), searched, subspace, count).run(destination)
         return
-    corpus = corpus_from(data, text_column=text_column, encoding=encoding, header=header)
+    corpus = corpus_from(
+        data, text_column=text_column, encoding=encoding, header=header, features=vae.features
+    )
     require_medium(corpus, vae.config, "Give a model of that medium")
     index = vae.index(corpus, subspace=subspace)
 

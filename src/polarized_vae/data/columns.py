@@ -8,8 +8,9 @@ import regex
 
 from polarized_vae.data.labels import LabelList
 from polarized_vae.data.media import medium_of
+from polarized_vae.data.number_rows import ROW, as_rows, is_numeric
 from polarized_vae.data.numbers import is_number
-from polarized_vae.data.table import PATH, TEXT, Asked, Table, empty_file
+from polarized_vae.data.table import PATH, TEXT, Asked, Table, column_key, empty_file
 from polarized_vae.support.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -54,6 +55,13 @@ def is_prose(cells: Sequence[str], words: float = 2.5) -> bool:
 
 def example_columns(table: Table, asked: Asked) -> tuple[str, ...]:
     """The column of examples, or the two of a table of pairs. Refuses a table that leaves it in doubt."""
+    if asked.features:
+        if asked.text_column:
+            raise InputError("--features reads numbers, and --text-column text or files. Give one of them.")
+        for name in asked.features:
+            if column_key(name) not in table.columns:
+                raise table.missing(name, "Add it, or name others with --features.")
+        return (as_rows(table),)
     if table.array_column:
         return (table.array_column,)
     if asked.text_column and not table.plain:
@@ -68,10 +76,19 @@ def example_columns(table: Table, asked: Asked) -> tuple[str, ...]:
 
 def holds_paths(table: Table, column: str) -> bool:
     """Whether the column lists files: by its name, or because its first cells all end as files do."""
-    if column in PATH_COLUMNS or column == table.array_column:
+    if column in (*PATH_COLUMNS, ROW, table.array_column):
         return True
     cells = list(filter(None, sample_of(table)[column]))
     return bool(cells) and all(map(medium_of, cells)) and not is_prose(cells)
+
+
+def holds_numbers(table: Table) -> bool:
+    """Whether it has a column of numbers, and none of files or arrays."""
+    if table.plain or table.array_column or any(name in table.columns for name in PATH_COLUMNS):
+        return False
+    sample = sample_of(table).values()
+    lists_files = any(any(cells) and all(map(medium_of, filter(None, cells))) for cells in sample)
+    return not lists_files and any(map(is_numeric, sample))
 
 
 def array_column(name: str, plain: Collection[str], arrays: Sequence[str], asked: Asked) -> str | None:
@@ -110,11 +127,15 @@ def _only_plausible(table: Table, taken: Collection[str]) -> str:
         raise empty_file(table.name)
     phrases = [name for name in worded if len(table.columns) == 1 or is_prose(sample[name], words=1)]
     plausible = named or prose or files or phrases
+    if not plausible and sum(map(is_numeric, sample.values())) > 1:
+        return as_rows(table)
     if len(plausible) != 1:
         which = f", and {' and '.join(map(repr, prose))} all read as text" if len(prose) > 1 else ""
         raise InputError(
             f"{table.name} has no column '{TEXT}'. Its columns are {table.listing()}{which}. "
-            "Name the one to read with --text-column."
+            "Name the one to read with --text-column, or columns of numbers with --features."
         )
-    logger.warning("%s: reading the column '%s'. --text-column chooses another.", table.name, plausible[0])
+    numbers = ", and --features reads numbers" * (sum(map(is_numeric, sample.values())) > 1)
+    message = "%s: reading the column '%s'. --text-column chooses another%s."
+    logger.warning(message, table.name, plausible[0], numbers)
     return plausible[0]

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from polarized_vae.data.columns import example_columns
+from polarized_vae.data.columns import example_columns, holds_numbers
 from polarized_vae.data.lines import DEFAULT_ENCODING, STANDARD_INPUT
 from polarized_vae.data.media import resolved
+from polarized_vae.data.number_rows import ROW, as_rows
 from polarized_vae.data.readers.formats import open_lines, open_table
 from polarized_vae.data.table import PATH, TEXT, Asked, Row, Table, column_key, empty_file, fault_of
 from polarized_vae.data.totals import rows_of
@@ -62,9 +63,14 @@ def input_column(table: Table, asked: Asked, paths: bool) -> str:
     usual = PATH if paths else TEXT
     if usual in table.columns and not asked.text_column:
         return usual
+    if paths and not asked.text_column and holds_numbers(table):
+        return as_rows(table)
     found = example_columns(table, asked)
     if len(found) > 1:
         raise table.missing(usual, f"Choose '{found[0]}' or '{found[1]}' with --text-column.")
+    if not paths and found[0] == ROW:
+        table.columns.remove(ROW)
+        raise table.missing(usual, "Name the one to read with --text-column.")
     if not paths and not asked.text_column and found[0] in (PATH, table.array_column):
         raise InputError(
             f"{table.name} holds files or arrays, and text is needed. Give a model of that medium."

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from polarized_vae.data.corpus import Corpus
+from polarized_vae.data.features import with_features
 from polarized_vae.data.sources import held_out_from
 from polarized_vae.support.cache import fingerprint
 from polarized_vae.support.errors import InputError
@@ -34,11 +35,11 @@ def training_data(folder: str | Path) -> tuple[list[Path], dict[str, Any]]:
     return (files, _reading(record)) if (files := _files(record.get("data"))) else ([], {})
 
 
-def dev_data(folder: str | Path, training: Corpus | None) -> Corpus | None:
+def dev_data(folder: str | Path, training: Corpus | None, features: Sequence[str] = ()) -> Corpus | None:
     """The run's dev file, or the part of `training` that it held out. Refuses data that has changed."""
     record = _record(folder)
     if files := _files(record.get("dev")):
-        return held_out_from(files, **_reading(record))[0]
+        return with_features(held_out_from(files, **_reading(record), features=features)[0], features)
     if not isinstance(held_out := record.get("held_out"), dict) or training is None:
         return None
     if held_out.get("of") != _stamp(training):

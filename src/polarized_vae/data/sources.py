@@ -24,17 +24,19 @@ def corpus_from(
     text_column: str | None = None,
     encoding: str = DEFAULT_ENCODING,
     header: bool | None = None,
+    features: Sequence[str] = (),
 ) -> Corpus:
     """The distinct examples of `source`, with their other columns and their pairs.
 
     `source` is a file, "-" for standard input, a list of `Path`s, a list of sentences or of dicts, a dict of
     columns, an array with an example in each row, a DataFrame or a Hugging Face dataset. `header` says
     whether CSV and Excel files have one. Refuses a source that is missing, empty or in another encoding, one
-    whose header or text column is in doubt, and a broken row.
+    whose header or text column is in doubt, and a broken row. With `features`, it is a table of numbers that
+    has those columns.
     """
     if isinstance(source, Corpus):
         return source
-    asked = Asked(text_column, encoding, header=header)
+    asked = Asked(text_column, encoding, header=header, features=tuple(features))
     return Reading(asked).corpus(_tables(source, asked))
 
 
@@ -44,6 +46,7 @@ def held_out_from(
     text_column: str | None = None,
     encoding: str = DEFAULT_ENCODING,
     header: bool | None = None,
+    features: Sequence[str] = (),
 ) -> tuple[Corpus, list[str]]:
     """The corpus of `source`, and every example in it together with its exemplars and references.
 
@@ -51,7 +54,7 @@ def held_out_from(
     """
     if isinstance(source, Corpus):
         return source, source.examples
-    asked = Asked(text_column, encoding, _BESIDE, header)
+    asked = Asked(text_column, encoding, _BESIDE, header, tuple(features))
     reading = Reading(asked)
     corpus = reading.corpus(_tables(source, asked), strict=False)
     return corpus, list(dict.fromkeys(corpus.examples) | reading.beside)
@@ -63,11 +66,14 @@ def sentences_from(
     text_column: str | None = None,
     encoding: str = DEFAULT_ENCODING,
     header: bool | None = None,
+    features: Sequence[str] = (),
 ) -> list[str]:
     """All that must stay out of training if `source` is held out. An empty list gives none."""
     if isinstance(source, Sequence) and not isinstance(source, str) and not source:
         return []
-    return held_out_from(source, text_column=text_column, encoding=encoding, header=header)[1]
+    return held_out_from(
+        source, text_column=text_column, encoding=encoding, header=header, features=features
+    )[1]
 
 
 def _tables(source: Any, asked: Asked) -> Iterator[Table]:

@@ -35,6 +35,7 @@ class Asked(NamedTuple):
     encoding: str = DEFAULT_ENCODING
     others: tuple[str, ...] = ()  # further columns that it may have
     header: bool | None = None  # whether it has one; None if the table has to show that
+    features: tuple[str, ...] = ()  # its columns of numbers, if its rows are the examples
 
     @property
     def text_key(self) -> str:

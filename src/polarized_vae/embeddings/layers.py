@@ -10,7 +10,7 @@ from polarized_vae.arrays import Stack
 from polarized_vae.arrays.concepts import Concept
 from polarized_vae.model.network import Network
 
-_MOST_EXCLUDED = 64  # directions, and at most a quarter of all
+_MOST_EXCLUDED = 64  # directions, and at most about a quarter of all
 _MOST_NUMBERS = 2**24  # a sample of the examples is taken beyond this
 _NEGLIGIBLE = 1e-6
 
@@ -23,7 +23,7 @@ class Projection(nn.Module):
     def __init__(self, size: int) -> None:
         super().__init__()
         self.output_size = size
-        self.register_buffer("excluded", torch.zeros(min(_MOST_EXCLUDED, max(size // 4, size > 1)), size))
+        self.register_buffer("excluded", torch.zeros(min(_MOST_EXCLUDED, (size + 2) // 4), size))
 
     def forward(self, vectors: Stack) -> Tensor:
         values = vectors.tensor(self.excluded.device).nan_to_num()

@@ -3,13 +3,14 @@
 import logging
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from polarized_vae.arrays.contents import with_copies
 from polarized_vae.data import Corpus, Source, held_out_from
+from polarized_vae.data.features import with_features
 from polarized_vae.data.lines import DEFAULT_ENCODING
 from polarized_vae.data.media import medium_of, resolved
 from polarized_vae.data.readers.formats import open_table
@@ -59,10 +60,11 @@ def read_job(
     system = PolarizedVAE.from_pretrained(model, device=device) if isinstance(model, str | Path) else model
     trained_on, reading = training_data(model) if isinstance(model, str | Path) else ([], {})
     asked = asked._replace(text_column=asked.text_column or reading.get("text_column"))
-    training, held_out = _read_data(train_data, asked), _read_data(data, asked)
+    features = getattr(system, "features", ())
+    training, held_out = _read_data(train_data, asked, features), _read_data(data, asked, features)
     bare = input_file is None and held_out is None
-    own = _own_training_data(trained_on, reading) if bare or training is None else None
-    training, held_out = training or own, _own_dev_data(model, own) if bare else held_out
+    own = _own_training_data(trained_on, reading, features) if bare or training is None else None
+    training, held_out = training or own, _own_dev_data(model, own, features) if bare else held_out
     if input_file is None and training and held_out and training.medium == held_out.medium:
         training = training.without(with_copies(training, held_out.examples, held_out.arrays)) or None
     named = named_attributes(criteria, training or held_out) if input_file is None else {}
@@ -96,7 +98,7 @@ def _names_a_file(item: Any) -> bool:
     return isinstance(item, os.PathLike)
 
 
-def _read_data(source: Source, asked: Asked) -> Corpus | None:
+def _read_data(source: Source, asked: Asked, features: Sequence[str]) -> Corpus | None:
     if not is_given(source):
         return None
     corpus, _ = held_out_from(
@@ -104,22 +106,25 @@ def _read_data(source: Source, asked: Asked) -> Corpus | None:
         text_column=asked.text_column,
         encoding=asked.encoding,
         header=asked.header,
+        features=features,
     )
-    return corpus
+    return with_features(corpus, features)
 
 
-def _own_training_data(files: list[Path], reading: Mapping[str, Any]) -> Corpus | None:
+def _own_training_data(
+    files: list[Path], reading: Mapping[str, Any], features: Sequence[str]
+) -> Corpus | None:
     """The files that a run folder names, read as in training, if they can still be read."""
     try:
         encoding, header = reading.get("encoding", DEFAULT_ENCODING), reading.get("header")
-        return _read_data(files, Asked(reading.get("text_column"), encoding, header=header))
+        return _read_data(files, Asked(reading.get("text_column"), encoding, header=header), features)
     except InputError as error:
         logger.warning("Cannot read what the model was trained on: %s", error)
         return None
 
 
-def _own_dev_data(model: object, training: Corpus | None) -> Corpus:
-    if dev := isinstance(model, str | Path) and dev_data(model, training):
+def _own_dev_data(model: object, training: Corpus | None, features: Sequence[str]) -> Corpus:
+    if dev := isinstance(model, str | Path) and dev_data(model, training, features):
         return dev
     raise InputError(
         "There is nothing to score on: this model does not name its dev data here. "

@@ -15,6 +15,7 @@ MEDIA: dict[str, Callable[[Config], bool]] = {
         config.embeddings and config.embeddings.backbone
     ),
     "polarized_vae.embeddings.medium:LinearMedium": lambda config: config.embeddings is not None,
+    "polarized_vae.arrays.table_medium:TableMedium": lambda config: config.medium == "table",
     "polarized_vae.arrays.vector_medium:VectorMedium": lambda config: config.erasure is not None,
     "polarized_vae.arrays.medium:ArrayMedium": lambda config: config.medium != "text",
     "polarized_vae.text.pretrained.medium:PretrainedMedium": lambda config: config.pretrained is not None,
@@ -38,5 +39,5 @@ def every_medium() -> list[type[Medium]]:
 
 def require_medium(corpus: Corpus, config: Config, hint: str) -> None:
     """Bare arrays look like vectors, but may be images or sound."""
-    if corpus.medium != config.medium and (corpus.medium != "vectors" or config.medium == "text"):
+    if corpus.medium != config.medium and (corpus.medium != "vectors" or config.medium in ("text", "table")):
         raise InputError(f"The data holds {corpus.medium}, and the model is for {config.medium}. {hint}.")

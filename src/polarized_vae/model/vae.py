@@ -99,8 +99,13 @@ class PolarizedVAE:
 
     @property
     def medium(self) -> str:
-        """What an example is: "text", "vectors", "images" or "audio"."""
+        """What an example is: "text", "vectors", "table", "images" or "audio"."""
         return self.config.medium
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """The columns that a model of a table reads, in the order of the numbers that it returns."""
+        return self.config.table.features if self.config.table else ()
 
     @property
     def sample_rate(self) -> int | None:

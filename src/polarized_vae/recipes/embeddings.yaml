@@ -26,6 +26,7 @@ by_medium:
   images: {medium: images, embeddings.backbone: facebook/dinov2-small}
   audio: {medium: audio}
   vectors: {medium: vectors}
+  table: {medium: table}
 training:
   epochs: 10
   min_steps: 1000

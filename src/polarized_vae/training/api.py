@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +12,7 @@ from polarized_vae.arrays.contents import with_copies
 from polarized_vae.config import Config
 from polarized_vae.criteria.custom import custom_criteria
 from polarized_vae.data import Source, corpus_from, held_out_from
+from polarized_vae.data.features import feature_names, only, with_features
 from polarized_vae.data.run_record import aliases, held_out_record
 from polarized_vae.model import PolarizedVAE
 from polarized_vae.model import folder as model_folder
@@ -50,6 +51,7 @@ def train(
     init: str | Path | None = None,
     backbone: str | Path | None = None,
     subspaces: Mapping[str, Any] | Iterable[str] | None = None,
+    features: str | Sequence[str] | None = None,
     settings: Mapping[str, Any] | Iterable[str] | None = None,
     dev: Source | None = None,
     exclude: Source | None = None,
@@ -73,7 +75,8 @@ def train(
     objects, and `settings` maps dotted keys to values. Both are laid over `recipe`, over the YAML file
     `config`, or over the model `init` that is to be fine-tuned ("english" is the bundled one). Without any of
     those, the recipe follows the data. `backbone` is the pretrained model of the recipe `embeddings` or
-    `pretrained`. With `out`, the model, its metrics and a checkpoint are kept there.
+    `pretrained`, and `features` are the columns to read of a table of numbers.
+    With `out`, the model, its metrics and a checkpoint are kept there.
     Without it, a run that is stopped is kept in a temporary folder, which a warning names.
     Each of `callbacks` gets the metrics and the model after every validation, and True stops the run.
 
@@ -104,6 +107,7 @@ def train(
         plan = Plan(
             recipe, Path(config) if config else None, named, changes, initial.config if initial else None
         )
+        plan = replace(plan, features=_features(features, initial))
         kept = out if group.is_leader else None
         home = Path(kept or stack.enter_context(temporary_folder(keep_unfinished=group.is_leader)))
         folder = RunFolder(home, resume=resume, overwrite=overwrite)
@@ -168,8 +172,10 @@ def _prepared(
     plan: Plan,
     initial: Initial | None,
 ) -> tuple[Dataset, Config]:
-    corpus = corpus_from(data, **reading)
+    corpus = corpus_from(data, **reading, features=plan.features)
     config = plan.config(corpus)
+    features = config.table.features if config.table else ()
+    corpus, reading = with_features(corpus, features), reading | {"features": features}
     excluded, arrays, held_out = list[str](), {}, None
     if exclude is not None and not (isinstance(exclude, list | tuple) and not exclude):
         unwanted, excluded = held_out_from(exclude, **reading)
@@ -178,6 +184,8 @@ def _prepared(
         # A dev table's exemplars and references are not validated on, but must not be trained on either.
         held_out, sentences = held_out_from(dev, **reading)
         excluded, arrays = excluded + sentences, arrays | held_out.arrays
+        held_out = with_features(held_out, features)
+    excluded = [only(example, features) for example in excluded]
     excluded = list(set(with_copies(corpus, excluded, arrays)) - set(held_out.examples if held_out else ()))
     dataset = prepare(corpus, held_out, excluded, config, initial.codec if initial else None)
     if dev is None:
@@ -185,6 +193,12 @@ def _prepared(
     dataset, config = with_values(dataset, config)
     add_erasers(dataset, config, with_dev=dev is None)
     return initial.inherited_by(dataset, config) if initial else dataset, config
+
+
+def _features(given: str | Sequence[str] | None, initial: Initial | None) -> tuple[str, ...]:
+    if initial and given is not None:
+        raise InputError("--init takes its features from the model. Drop --features.")
+    return initial.config.table.features if initial and initial.config.table else feature_names(given)
 
 
 def _files(source: Source) -> list[Path]:

@@ -127,7 +127,7 @@ def _commands(model: PolarizedVAE, dataset: Dataset, scored: Scored | None, out:
     commands = [["pvae", "evaluate", *using, "--report", "report"]]
     if dataset.dev.corpus.arrays:  # these are in no file
         return commands
-    saving = ["--out", "swapped"] * (model.medium != "text")
+    saving = ["--out", "swapped.csv" if model.features else "swapped"] * (model.medium != "text")
     if scored and scored.swaps.targets:
         name, values = next(iter(scored.swaps.targets.items()))
         value = values[0] if isinstance(model.values[name][0], str) else repr(float(values[0]))

@@ -1,5 +1,6 @@
 """Asking a user's function, and checking what it gives."""
 
+import json
 import math
 from collections.abc import Callable, Iterable
 from enum import Enum
@@ -16,7 +17,9 @@ from polarized_vae.support.errors import InputError
 
 
 def examples_for_user(corpus: Corpus) -> list[Any]:
-    """Texts and the paths of files as they are; vectors, and arrays given in Python, as arrays."""
+    """Texts and paths as they are; vectors, and arrays given in Python, as arrays; rows as dicts."""
+    if corpus.medium == "table":
+        return list(map(json.loads, corpus.examples))
     if corpus.medium == "text":
         return list(corpus.examples)
     rows_of = cache(lambda file: data.read_vectors(Path(file)))

@@ -55,7 +55,7 @@ def find_start(name: str, head: Sequence[Cells], asked: Asked) -> Start:
 
 def named_header(head: Sequence[Cells], asked: Asked) -> int | None:
     """The row that holds a column's usual name, or one that was asked for, and has only a title above it."""
-    sure = {*KNOWN_NAMES, asked.text_key, *asked.others} - {""}
+    sure = {*KNOWN_NAMES, asked.text_key, *asked.others, *map(column_key, asked.features)} - {""}
     for index, cells in enumerate(head[: TITLE_ROWS + 1]):
         names = [at for at, cell in enumerate(cells) if column_key(cell) in sure or _is_usual_name(cell)]
         if not names:
@@ -126,9 +126,9 @@ def _is_data(cells: Cells, below: Sequence[Cells]) -> bool:
 
 
 def _heads_numbers(cells: Cells, below: Sequence[Cells]) -> bool:
-    return all(word_count(cell) <= 2 and not is_number(cell) for cell in cells) and any(
-        cell and _is_numeric(_column(below, at)) for at, cell in enumerate(cells)
-    )
+    headed = sum(bool(cell) and _is_numeric(_column(below, at)) for at, cell in enumerate(cells))
+    are_short = all(word_count(cell) <= 2 for cell in cells)
+    return not any(map(is_number, cells)) and headed >= (1 if are_short else 2)
 
 
 def _column(rows: Sequence[Cells], index: int) -> list[str]:

@@ -38,6 +38,7 @@ def table_of(source: Any, asked: Asked) -> Table:
         if key not in (*plain, chosen) and all(is_blank(v) or is_label_list(v) for v in columns[key]):
             plain.append(key)
     table = Table(_NAME, [*plain, *filter(None, [chosen])], iter(()), "row", array_column=chosen)
+    table.header = [str(name) for name, _ in given]
     table.plain = table.columns == [TEXT] and not isinstance(source, Mapping)
     table.rows = with_notations(_rows(table, [columns[key] for key in table.columns]))
     return table

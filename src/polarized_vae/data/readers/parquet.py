@@ -33,7 +33,9 @@ def read_parquet(path: Path, asked: Asked) -> Table:
         if key != vectors and _is_list_of(field.type, _is_label):
             plain[key] = field.name
     rows = with_notations(_rows(path, plain, _class_names(schema), vectors))
-    return Table(str(path), [*plain, *filter(None, [vectors])], rows, "row", array_column=vectors)
+    return Table(
+        str(path), [*plain, *filter(None, [vectors])], rows, "row", array_column=vectors, header=schema.names
+    )
 
 
 def stored_rows(path: Path) -> Iterator[dict[str, Any]]:
