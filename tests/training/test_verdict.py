@@ -64,9 +64,11 @@ def test_the_next_commands_run_and_score_the_examples_that_were_held_out(tmp_pat
         for word, mood in (("good", "glad"), ("bad", "sad"))
     ]
     Path("d.csv").write_text("\n".join(["text,mood", *rows]))
+    monkeypatch.setattr(verdict, "overfitted", lambda *run: True)
     short = {"decoder.max_words": 8, "text.max_words": 8, "decoder.hidden_size": 16}
     train("d.csv", subspaces={"rest": "none", "mood": "label:mood"}, settings=short, max_steps=2, out="m")
     said = capsys.readouterr().err
+    assert "overfitted early" in said and "passes" not in said
     assert "rest: the" in said and "mood: the" in said  # a preview of each subspace
     assert "soup" not in Path("m/README.md").read_text(encoding="utf-8")
     transfer, scoring = (shlex.split(line)[1:] for line in said.partition("Next:\n")[2].splitlines())

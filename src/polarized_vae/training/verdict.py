@@ -32,7 +32,7 @@ _JUDGED_TEXTS = 10_000
 _MOST_MINED = 10_000  # dev examples that are all encoded, for the relations that were mined on them
 
 _EARLY = 0.4  # of the run's steps
-_FEW_EXAMPLES = 20_000
+_FEW_EXAMPLES = 5000
 _SHOWN = 2
 
 
@@ -43,6 +43,12 @@ def give_verdict(model: PolarizedVAE, dataset: Dataset, state: RunState, out: Pa
         fitting = _encoded(model, dataset.train, PROBED) if has_values(model, dataset.dev.corpus) else None
         dev, relations = _dev(model, dataset.dev)
         verdict = verdict_of(model, fitting, dev, relations, scored)
+    if overfitted(state.history, state.best_step):
+        text = (
+            f"It overfitted early: dev was best at step {state.best_step:,} of {state.step:,}, and that "
+            "model is kept. More examples will help, and more steps will not."
+        )
+        verdict["findings"].append({"kind": "weak", "text": text})
     table = verdict_table({"verdict": verdict})
     note = "\n".join([table.note, *(f"- {line}" for line in _advice(model, dataset, state, verdict))])
     shown = [formatted(table, "text")] * bool(table.rows)
@@ -100,22 +106,17 @@ def _samples(model: PolarizedVAE, scored: Scored | None) -> list[str]:
     return [
         f"A swap of {name}, judged {judged.note(row)}\n  {scored.swaps.texts[row]}\n  {scored.outputs[row]}"
         for name, judged in scored.verdicts.items()
-        for row in np.flatnonzero(judged.goal.asked)[:_SHOWN].tolist()
+        for row in np.flatnonzero(judged.goal.source != judged.goal.wanted)[:_SHOWN].tolist()
     ]
 
 
 def _advice(model: PolarizedVAE, dataset: Dataset, state: RunState, verdict: dict[str, Any]) -> list[str]:
     kinds, advice = {own["kind"] for own in verdict["findings"]}, []
     poor, count = kinds & {"failed", "weak"}, len(dataset.train)
-    if overfitted(state.history, state.best_step):
-        advice.append(
-            f"It overfitted early: dev was best at step {state.best_step:,} of {state.step:,}, and that "
-            "model is kept. More examples will help, and more steps will not."
-        )
-    elif poor and state.best_step == state.step:
+    if poor and state.best_step == state.step:
         advice.append(f"Dev was still improving at the last step. Try --max-steps {3 * state.step}.")
-    from_scratch = model.config.decoder.kind in ("editor", "lstm", "transformer")
-    if poor and from_scratch and count < _FEW_EXAMPLES and is_english(dataset.train.corpus.examples):
+    edits_labels = model.config.edits and any(own.labelled for own in model.config.subspaces.values())
+    if poor and edits_labels and count <= _FEW_EXAMPLES and is_english(dataset.train.corpus.examples):
         advice.append(f"It learned its English from {count:,} examples. Try --recipe pretrained.")
     if "unjudged" in kinds:
         advice.append("Give a few hundred examples to --dev, with the columns or pairs of the training data.")
