@@ -77,7 +77,9 @@ class MiningConfig(Section):
 
 
 class EncoderConfig(Section):
-    kind: Literal["lstm", "bag", "subwords", "structure", "sentence", "gru", "mlp", "conv", "linear"] = "lstm"
+    kind: Literal[
+        "lstm", "bag", "subwords", "structure", "sentence", "gru", "pooled", "mlp", "conv", "linear"
+    ] = "lstm"
     embedding_size: Size = 100
     hidden_size: Size = 128
     direct: bool = False  # its features are the posterior's mean, so embedding_size follows the size
@@ -173,7 +175,7 @@ class TableConfig(Section):
 
 
 class DecoderConfig(Section):
-    kind: Literal["lstm", "transformer", "editor", "pretrained", "mlp", "conv", "none"] = "lstm"
+    kind: Literal["lstm", "transformer", "editor", "pretrained", "infiller", "mlp", "conv", "none"] = "lstm"
     embedding_size: Size = 100
     hidden_size: Size = 128
     dropout: Rate = 0.5
@@ -270,14 +272,19 @@ class Config(Section):
 
     @model_validator(mode="after")
     def _check_pretrained(self) -> Self:
-        wanted = self.decoder.kind == "pretrained"
+        wanted = self.decoder.kind in ("pretrained", "infiller")
         if wanted != bool(self.pretrained) or (wanted and not self.copied):
             raise InputError(
                 "A pretrained decoder needs decoder.kind=pretrained, the section 'pretrained' and a "
                 "subspace with a memory. Start from the recipe 'pretrained'."
             )
         for name, own in self.subspaces.items():
-            if wanted != (own.encoder.kind in ("sentence", "gru")) or (
+            if own.encoder.kind == "pooled" and self.decoder.kind != "infiller":
+                raise InputError(
+                    f"The encoder 'pooled' goes with decoder.kind=infiller. Change subspaces.{name}, or use "
+                    "the recipe 'pretrained' with a subspace of labels."
+                )
+            if wanted != (own.encoder.kind in ("sentence", "gru", "pooled")) or (
                 wanted and own.multitask != MultitaskConfig()
             ):
                 raise InputError(
@@ -379,6 +386,10 @@ class Config(Section):
     @property
     def edits(self) -> bool:
         return self.decoder.kind == "editor" and self.copied is not None
+
+    @property
+    def infills(self) -> bool:
+        return self.decoder.kind == "infiller"
 
     @property
     def bank_subspace(self) -> str | None:

@@ -20,7 +20,7 @@ def model_card(config: Config, examples: str) -> str:
         f"| {name} | {subspace.size} | {subspace.criterion} | {subspace.proximity} | {subspace.weight:g} |"
         for name, subspace in without_folders(config).subspaces.items()
     )
-    words = _WORDS if config.medium == "text" and config.decoder.kind not in ("pretrained", "none") else ""
+    words = _WORDS if config.medium == "text" and config.decodes and not config.pretrained else ""
     return f"""---
 library_name: polarized-vae
 ---

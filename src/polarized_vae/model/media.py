@@ -18,6 +18,7 @@ MEDIA: dict[str, Callable[[Config], bool]] = {
     "polarized_vae.arrays.table_medium:TableMedium": lambda config: config.medium == "table",
     "polarized_vae.arrays.vector_medium:VectorMedium": lambda config: config.erasure is not None,
     "polarized_vae.arrays.medium:ArrayMedium": lambda config: config.medium != "text",
+    "polarized_vae.text.pretrained.attributes.medium:InfillingMedium": lambda config: config.infills,
     "polarized_vae.text.pretrained.medium:PretrainedMedium": lambda config: config.pretrained is not None,
     "polarized_vae.text.editing.medium:EditingMedium": lambda config: config.edits,
     "polarized_vae.text.copying.medium:CopyingMedium": lambda config: config.copied is not None,

@@ -10,7 +10,7 @@ from polarized_vae.recipes.bounded_yaml import MAX_BYTES, load_yaml
 from polarized_vae.recipes.choosing import (
     DataProfile,
     Values,
-    default_recipe,
+    chosen_recipe,
     for_medium,
     sized,
     subspaces_for,
@@ -49,7 +49,7 @@ def resolve_config(
             f"Give a recipe or a configuration file, not both. {file} can say 'extends: {recipe}'."
         )
     criteria = assignments(subspaces or (), "NAME=CRITERION")
-    values = _read(file) if file else _recipe(recipe or default_recipe(data, criteria))
+    values = _read(file) if file else _recipe(chosen_recipe(recipe, data, criteria))
     by_criterion, by_size = values.pop("by_criterion", {}), values.pop("by_size", {})
     for key, value in for_medium(values.pop("by_medium", {}), data.medium).items():
         if not _is_set(values, str(key)):
@@ -117,6 +117,11 @@ def _with_backbone(values: Values, name: str) -> Values:
 
 
 def _in_language(config: Config, data: DataProfile) -> Config:
+    if config.infills and data.medium == "text" and not data.english:
+        raise InputError(
+            "The recipe 'pretrained' edits English, and the text does not look like English. "
+            "Use the recipe 'general', which works in any language."
+        )
     if config.parsed and data.medium == "text" and not data.english:
         raise InputError(
             "These settings read each sentence with the English parser, and the text does not look like "

@@ -20,6 +20,13 @@ class DataProfile(NamedTuple):
     kinds: Mapping[str, str] = {}  # the name that each criterion goes by, where that is not its own
 
 
+def chosen_recipe(named: str | None, data: DataProfile, criteria: Mapping[str, str]) -> str:
+    kinds = {data.kinds.get(criterion, criterion.partition(":")[0]) for criterion in criteria.values()}
+    if named == "pretrained" and kinds & {"label", "value"}:
+        return "pretrained-labels"
+    return named or default_recipe(data, criteria)
+
+
 def default_recipe(data: DataProfile, criteria: Mapping[str, str]) -> str:
     """`strong` reads with the English parser, so it is only for the meaning and the trees of English."""
     if data.medium != "text":

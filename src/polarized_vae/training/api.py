@@ -36,6 +36,7 @@ from polarized_vae.training.plan import Plan
 from polarized_vae.training.process_group import join_process_group
 from polarized_vae.training.run_folder import CHECKPOINT, RunFolder
 from polarized_vae.training.run_state import RunState
+from polarized_vae.training.suggestions import suggest_pretrained
 from polarized_vae.training.temporary_folder import temporary_folder
 
 logger = logging.getLogger(__name__)
@@ -176,6 +177,8 @@ def _prepared(
     config = plan.config(corpus)
     features = config.table.features if config.table else ()
     corpus, reading = with_features(corpus, features), reading | {"features": features}
+    if not (plan.recipe or plan.file or initial):
+        suggest_pretrained(corpus, config)
     excluded, arrays, held_out = list[str](), {}, None
     if exclude is not None and not (isinstance(exclude, list | tuple) and not exclude):
         unwanted, excluded = held_out_from(exclude, **reading)

@@ -25,6 +25,7 @@ class Explorer:
         self.model, self.gallery = model, gallery
         self.source = model.config.copied or model.subspaces[0]  # the subspace that gives an output its words
         self._checks = medium_type(model.config).CHECKS
+        has_forms = self._checks and not model.config.infills
         self._parser = _parser(model, gallery)
         self.description = answers.Model(
             name=name,
@@ -34,8 +35,8 @@ class Explorer:
                 for key, subspace in model.config.subspaces.items()
             ],
             source=self.source,
-            paraphrases=bool(self._checks or model.config.bank_subspace),
-            forms=list(NAMED_FORMS) if self._checks else [],
+            paraphrases=bool(has_forms or model.config.bank_subspace),
+            forms=list(NAMED_FORMS) if has_forms else [],
             instance=secrets.token_hex(8),
             parses=self._parser is not None,
             opening=opening(model, gallery, self.source),

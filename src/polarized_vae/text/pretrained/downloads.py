@@ -35,7 +35,7 @@ def fetch(name: str, purpose: str, files: Sequence[str] = TRANSFORMER_FILES) -> 
             ) from error
         raise InputError(
             f"This model needs {repository}, which is not downloaded yet, and the Hugging Face Hub did not "
-            f"supply it ({type(error).__name__}). Run `pvae download` while you are online, or choose the "
-            "small model, which needs no download: --model english."
+            f"supply it ({type(error).__name__}). Run this or `pvae download` while you are online. With "
+            "no download, train with --recipe general, or choose the small model: --model english."
         ) from error
     return Path(str(paths[0])).parents[len(Path(files[0]).parts) - 1]

@@ -19,6 +19,7 @@ from polarized_vae.model.network import Network
 from polarized_vae.model.request import Request
 from polarized_vae.model.sampling import AnchorSampler
 from polarized_vae.support.cache import cached, fingerprint
+from polarized_vae.support.errors import InputError
 from polarized_vae.text.answers import first_texts
 from polarized_vae.text.medium import TextMedium, require_text
 from polarized_vae.text.pretrained.answering import Answering
@@ -54,7 +55,10 @@ class PretrainedMedium(TextMedium[OutputTokens, Sentences]):
 
     @cached_property
     def _checkpoint(self) -> Checkpoint:
-        return Checkpoint(_settings(self.config).backbone, BACKBONE_PURPOSE)
+        found = Checkpoint(_settings(self.config).backbone, BACKBONE_PURPOSE)
+        if found.config.get("decoder_start_token_id") is None:
+            raise InputError(f"{found.name} is no encoder-decoder. Name a BART or T5 model.")
+        return found
 
     def encoder(self, config: EncoderConfig) -> nn.Module:
         table = self._checkpoint.table

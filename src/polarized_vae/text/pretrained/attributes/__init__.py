@@ -1,0 +1,1 @@
+"""Editing a labelled attribute of English text: mask the words that mark it, and refill them."""

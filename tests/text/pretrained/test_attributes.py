@@ -1,0 +1,211 @@
+import pickle
+from itertools import product
+
+import huggingface_hub
+import numpy as np
+import pytest
+from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
+
+from polarized_vae import Decoding, InputError, PolarizedVAE, train
+from polarized_vae.recipes import DataProfile, resolve_config
+from polarized_vae.text.pretrained.attributes import editor
+from polarized_vae.text.pretrained.attributes.drafts import Source
+from polarized_vae.text.pretrained.attributes.markers import Markers
+from polarized_vae.text.pretrained.sentences import tokenizer_of
+
+ROWS = [
+    {"text": f"The {who} {did} the {whom}.", "action": did, "stars": str(1 + 2 * len(did) % 5)}
+    for who, did, whom in product(
+        ("cook", "nurse", "pilot", "baker"), ("called", "helped", "watched"), ("guest", "child", "driver")
+    )
+]
+SUBSPACES = ["content=none", "action=label:action"]
+TEXT, CALLED = "The nurse helped the child.", "The nurse called the child."
+
+
+def train_editor(backbone, subspaces=SUBSPACES, rows=ROWS, **arguments):
+    training = {"learning_rate": 0.01, "batch_size": 34, "precision": "fp32"}
+    return train(
+        rows[2:],
+        dev=rows[:2],
+        recipe="pretrained",
+        subspaces=subspaces,
+        backbone=backbone,
+        settings={"pretrained.rank": 16, "training": training},
+        **{"max_steps": 1, "device": "cpu", "verbose": False} | arguments,
+    )
+
+
+@pytest.fixture(scope="module")
+def folder(tiny_bart, tmp_path_factory):
+    train_editor(tiny_bart, max_steps=150, out=(folder := tmp_path_factory.mktemp("editor")))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def model(folder):
+    return PolarizedVAE.from_pretrained(folder, device="cpu")
+
+
+@pytest.mark.parametrize(
+    "decoding", [Decoding(), Decoding(rank=False), Decoding(beam=3), Decoding(temperature=0.2, seed=0)]
+)
+def test_a_value_changes_the_word_that_marks_it_and_no_other(model, decoding):
+    found = model.transfer(
+        [TEXT, TEXT, ""], to={"action": ["called", "watched", "called"]}, decoding=decoding
+    )
+    assert found == [CALLED, "The nurse watched the child.", ""]
+
+
+def test_the_value_or_the_words_may_come_from_an_exemplar(model):
+    assert model.transfer(TEXT, action="The cook called the guest.") == [CALLED]
+    assert model.transfer("The cook called the guest.", content=TEXT) == [CALLED]
+
+
+def test_candidates_are_ranked_and_say_what_changed(model):
+    (found,) = model.candidates(TEXT, to={"action": "called"}, count=3, min_confidence=0.0)
+    assert (found[0].text, found[0].dropped, found[0].added) == (CALLED, ["helped"], ["called"])
+    assert found[0].confidence > 0.5 and found[0].scores.keys() == editor.COSTS.keys()
+    assert len({own.text for own in found}) == 3 and found[0].score > found[1].score >= found[2].score
+
+
+def test_a_paragraph_keeps_its_marks_and_the_sentences_that_have_the_value(model):
+    text = f"# Night shift\n\n- {TEXT} The cook called the driver.\n\n```\n{TEXT}\n```\n"
+    assert model.transfer(text, to={"action": "called"}) == [text.replace(TEXT, CALLED, 1)]
+
+
+def test_a_sentence_in_capitals_is_edited_in_capitals(model):
+    assert model.transfer(TEXT.upper(), to={"action": "called"}) == [CALLED.upper()]
+
+
+@pytest.mark.parametrize(
+    ("text", "keep", "kept"),
+    [
+        (TEXT, "helped", "helped"),
+        ('The nurse "helped" the child.', None, '"helped"'),
+        ("The nurse helped 12 at https://example.org/helped the child.", None, "https://example.org/helped"),
+    ],
+)
+def test_spans_and_kept_phrases_are_in_every_candidate(model, text, keep, kept):
+    (found,) = model.candidates(text, to={"action": "called"}, keep=keep, min_confidence=0.0, count=20)
+    assert found and all(kept in own.text for own in found)
+
+
+@pytest.mark.parametrize(
+    ("text", "asked", "reason"),
+    [
+        (TEXT, {"to": {"action": "helped"}}, editor.ALREADY),
+        (TEXT, {"to": {"action": "called"}, "strength": 0}, editor.ALREADY),
+        (TEXT, {"to": {"action": ""}}, editor.NOT_ASKED),
+        (TEXT, {"to": {"action": "called"}, "keep": TEXT[:-1]}, editor.NO_MARKER),
+        (TEXT, {"to": {"action": "called"}, "min_confidence": 1.0}, "No edit reaches the confidence 1."),
+        ("Le colis est arrivé en retard et la boîte était abîmée.", {"to": {"action": "called"}}, "English"),
+        ("the cook " * 600, {"to": {"action": "called"}}, "longer than"),
+    ],
+    ids=range(7),
+)
+def test_what_cannot_be_edited_comes_back_with_the_reason(model, text, asked, reason):
+    ((found,),) = model.candidates(text, **asked)
+    assert found.text == text and reason in found.reason
+
+
+def test_an_exemplar_may_be_longer_than_the_backbone_has_positions(model):
+    assert model.transfer(TEXT, action="The cook called the guest. " * 200)[0].startswith("The nurse")
+
+
+def test_it_predicts_samples_interpolates_and_survives_pickling(model):
+    assert model.predict([TEXT, CALLED]) == {"action": ["helped", "called"]}
+    assert model.reconstruct([TEXT]) == [TEXT]
+    assert len(model.sample(2, decoding=Decoding(seed=0))) == 2
+    assert model.interpolate(TEXT, "The cook called the guest.", steps=2, subspace="action") == [TEXT, CALLED]
+    assert pickle.loads(pickle.dumps(model)).transfer(TEXT, to={"action": "called"}) == [CALLED]
+
+
+def test_paraphrasing_and_a_bad_confidence_are_refused(model):
+    with pytest.raises(InputError, match="does not paraphrase"):
+        model.paraphrase(TEXT)
+    with pytest.raises(InputError, match="Give 0 to 1"):
+        model.transfer(TEXT, to={"action": "called"}, min_confidence=2)
+
+
+def test_fine_tuning_takes_other_labels(folder):
+    rows = [row | {"action": "called" if row["action"] == "called" else "other"} for row in ROWS]
+    tuned = train(rows[2:], dev=rows[:2], init=folder, max_steps=1, verbose=False)
+    assert tuned.predict([TEXT, CALLED]) == {"action": ["other", "called"]}
+
+
+def test_t5_trains_with_numbers_and_other_criteria(tiny_t5):
+    found = train_editor(tiny_t5, ["content=overlap", "stars=value:stars"])
+    assert found.values == {"stars": (3.0, 5.0)}
+    wanted = 8 - found.predict(TEXT)["stars"][0]
+    assert found.transfer(TEXT, to={"stars": wanted}, min_confidence=0.0) != [TEXT]
+
+
+def test_numbers_are_edited_in_three_bands(model):
+    markers = Markers((1.0, 2.0, 3.0, 4.0, 5.0), model._network.decoder.frozen)
+    assert markers.class_of_value.tolist() == [0, 0, 1, 2, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "masked", "opened", "fills", "expected"),
+    [
+        ("It is a great phone.", [3], [], ["an awful"], "It is an awful phone."),
+        ("It was not good.", [2], [], [""], "It was good."),
+        ("It was good or not.", [3, 4], [], [""], "It was good."),
+        ("Sadly, it works.", [0], [], [""], "It works."),
+        ("Not good, and  RUDE!", [0, 3], [], ["", "kind"], "Good, and  KIND!"),
+        ("Recommended.", [], [0], ["not"], "Not recommended."),
+        ("Café was naïve, isn’t it?", [2, 3], [], ["fine", "is"], "Café was fine, is it?"),
+    ],
+)
+def test_a_draft_changes_only_its_gaps(tiny_bart, text, masked, opened, fills, expected):
+    draft = Source.of(tokenizer := tokenizer_of(tiny_bart), text).draft(masked, opened)
+    assert draft.filled(fills) == expected
+    assert draft.filled([tokenizer.decode(list(ids)).strip() for ids in draft.removed]) == text
+
+
+def test_drafts_mask_the_certain_words_first_and_nothing_without_evidence(tiny_bart):
+    source = Source.of(tokenizer_of(tiny_bart), "good food and kind staff")
+    first = source.drafts(np.array([3, 0, 0, 2, 0.0]))[0][0]
+    assert first.filled(["X", "Y"]) == "X food and Y staff"
+    assert source.drafts(np.zeros(5)) == []
+
+
+def test_only_labels_and_values_make_the_recipe_an_editor():
+    kinds = {"label:a": True, "value:a": True, "length": False}
+    for criterion, infills in kinds.items():
+        assert resolve_config("pretrained", subspaces=["a=pairs", f"b={criterion}"]).infills == infills
+    with pytest.raises(InputError, match=r"does not look like English.*'general'"):
+        resolve_config("pretrained", subspaces=SUBSPACES, data=DataProfile(english=False))
+
+
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [
+        (EntryNotFoundError, "has no such model.*Check the name"),
+        (LocalEntryNotFoundError, "while you are online.*--recipe general"),
+    ],
+)
+def test_an_unknown_backbone_and_no_network_each_get_one_error(monkeypatch, error, message):
+    def fail(*arguments, **options):
+        raise error("no")
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", fail)
+    with pytest.raises(InputError, match=message):
+        train_editor("nobody/nothing")
+
+
+def test_a_backbone_without_a_decoder_is_refused(tiny_deberta):
+    with pytest.raises(InputError, match=r"is no encoder-decoder\. Name a BART or T5 model"):
+        train_editor(tiny_deberta)
+
+
+def test_a_text_with_more_tokens_than_the_backbone_writes_is_refused(tiny_bart):
+    with pytest.raises(InputError, match="tokens, and the backbone writes 1,000 at most"):
+        train_editor(tiny_bart, rows=[*ROWS, ROWS[0] | {"text": "The " + "é" * 600}])
+
+
+@pytest.mark.parametrize(("recipe", "suggested"), [(None, True), ("general", False)])
+def test_the_default_recipe_suggests_pretrained_for_little_english(capsys, recipe, suggested):
+    train(ROWS, recipe=recipe, subspaces=SUBSPACES, max_steps=1)
+    assert ("--recipe pretrained will edit better" in capsys.readouterr().err) == suggested
