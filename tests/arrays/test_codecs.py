@@ -108,6 +108,25 @@ def test_any_mode_is_read(mode, format):
     assert fitted("images", [PIXELS[..., :3]]).read(file)[3, 4] == pytest.approx(colour, abs=4)
 
 
+@pytest.mark.parametrize("format", ["GIF", "PNG", "TIFF", "WEBP"])
+def test_an_image_of_several_frames_is_refused_as_a_file_and_in_memory(format):
+    first, second = (Image.new("RGB", (9, 6), colour) for colour in ("red", "blue"))
+    file = image_file(first, format, save_all=True, append_images=[second])
+    codec, opened = fitted("images", [first]), Image.open(io.BytesIO(file))
+    for example in (file, opened):
+        with pytest.raises(ExampleError, match="several frames"):
+            codec.read(example)
+    with pytest.raises(InputError, match=r"row 2.*several frames"):
+        corpus_from({"image": [first, opened]})
+    assert codec.read(opened.copy())[0, 0].tolist() == pytest.approx((255, 0, 0), abs=4)
+
+
+def test_a_phones_photograph_is_read_without_its_preview():
+    preview = Image.new("RGB", (3, 2), "blue")
+    file = image_file(Image.new("RGB", (9, 6), "red"), "MPO", save_all=True, append_images=[preview])
+    assert fitted("images", [file]).read(file)[5, 8].tolist() == pytest.approx((255, 0, 0), abs=4)
+
+
 def test_sixteen_bits_are_scaled_and_not_clipped():
     file = image_file(Image.fromarray(np.full((2, 2), 128 * 257, np.uint16)))
     assert (fitted("images", [file]).read(file) == 128).all()

@@ -6,7 +6,7 @@ import numpy as np
 
 from polarized_vae.arrays.sources import Opened, Unreadable, require_finite
 from polarized_vae.support.extras import needing
-from polarized_vae.support.pixels import as_array
+from polarized_vae.support.pixels import SEVERAL_FRAMES, as_array, has_several_frames
 
 with needing("media"):
     from PIL import Image
@@ -17,7 +17,7 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "PPM")
 
 
 def open_image(source: Opened) -> Image.Image:
-    """In the mode L, LA, RGB or RGBA. `info["frames"]` says whether the file has further frames."""
+    """In the mode L, LA, RGB or RGBA."""
     if isinstance(source, np.ndarray):
         return _from_array(source)
     try:
@@ -25,8 +25,9 @@ def open_image(source: Opened) -> Image.Image:
             warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # MAX_PIXELS is lower
             with Image.open(source, formats=_FORMATS) as file:
                 _require_size(*file.size)
-                animated = getattr(file, "is_animated", False) and file.format != "MPO"
-                image = _from_array(as_array(file))
+                if has_several_frames(file):
+                    raise Unreadable(SEVERAL_FRAMES)
+                return _from_array(as_array(file))
     except Image.DecompressionBombError:
         raise _too_large() from None
     except Unreadable:
@@ -35,8 +36,6 @@ def open_image(source: Opened) -> Image.Image:
         raise Unreadable(
             f"cannot be read as an image. Give a whole file in one of: {', '.join(_FORMATS)}."
         ) from None
-    image.info["frames"] = animated
-    return image
 
 
 def _from_array(array: np.ndarray) -> Image.Image:

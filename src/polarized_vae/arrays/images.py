@@ -60,10 +60,6 @@ class ImageCodec(ArrayCodec[ImageLayout]):
         from polarized_vae.arrays.image_files import Image, open_image
 
         image, mode, size = open_image(source), self.layout.mode, (self.layout.width, self.layout.height)
-        if image.info.get("frames"):
-            self._say_once(
-                "frames", f"Only the first frame is read of a file that has several, such as {name}."
-            )
         if image.size != size:
             self._say_once(
                 "size",

@@ -11,7 +11,7 @@ import numpy as np
 from polarized_vae.data import read_vectors
 from polarized_vae.data.number_rows import is_row
 from polarized_vae.support.errors import InputError
-from polarized_vae.support.pixels import as_array
+from polarized_vae.support.pixels import SEVERAL_FRAMES, as_array, has_several_frames
 
 MAX_FILE_BYTES = 2**30  # of an image or a recording; files of vectors are read a row at a time
 
@@ -89,6 +89,8 @@ def _npy(content: io.BytesIO) -> np.ndarray:
 
 
 def _numbers(values: object) -> np.ndarray:
+    if has_several_frames(values):
+        raise Unreadable(SEVERAL_FRAMES)
     try:
         array = as_array(values)
     except (ValueError, TypeError, RuntimeError, OSError):  # ragged lists, a GPU's tensor, or a cut image

@@ -4,9 +4,16 @@ from typing import Any
 
 import numpy as np
 
+SEVERAL_FRAMES = "has several frames or pages. Save the one to read as an image of its own."
+
 
 def is_image(value: object) -> bool:
     return hasattr(value, "getbands")
+
+
+def has_several_frames(value: object) -> bool:
+    """A phone's MPO file is one photograph: its other frames are previews or depth maps."""
+    return getattr(value, "is_animated", False) and getattr(value, "format", None) != "MPO"
 
 
 def as_array(value: Any) -> np.ndarray:

@@ -12,7 +12,7 @@ from polarized_vae.data.readers.cells import class_name, is_blank, is_label_list
 from polarized_vae.data.rows import input_column
 from polarized_vae.data.table import TEXT, Asked, Row, Table, fault_of, header_keys
 from polarized_vae.support.errors import InputError
-from polarized_vae.support.pixels import as_array, is_image
+from polarized_vae.support.pixels import SEVERAL_FRAMES, as_array, has_several_frames, is_image
 
 _NAME = "The data"
 _ARRAYS = "array"
@@ -141,6 +141,9 @@ def _rows(table: Table, columns: list[list[Any]]) -> Iterator[Row]:
     for number, row in enumerate(zip(*columns, strict=True), start=1):
         values = dict(zip(table.columns, row, strict=True))
         if table.array_column and not is_blank(values[table.array_column]):
+            if has_several_frames(values[table.array_column]):
+                yield Row(number, {}, f"it {SEVERAL_FRAMES}")
+                continue
             array = _array(values[table.array_column])
             if array is None:
                 yield Row(
