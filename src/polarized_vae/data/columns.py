@@ -127,7 +127,8 @@ def _only_plausible(table: Table, taken: Collection[str]) -> str:
         raise empty_file(table.name)
     phrases = [name for name in worded if len(table.columns) == 1 or is_prose(sample[name], words=1)]
     plausible = named or prose or files or phrases
-    if not plausible and sum(map(is_numeric, sample.values())) > 1:
+    has_features = sum(map(is_numeric, sample.values())) > 1
+    if not plausible and has_features:
         return as_rows(table)
     if len(plausible) != 1:
         which = f", and {' and '.join(map(repr, prose))} all read as text" if len(prose) > 1 else ""
@@ -135,7 +136,12 @@ def _only_plausible(table: Table, taken: Collection[str]) -> str:
             f"{table.name} has no column '{TEXT}'. Its columns are {table.listing()}{which}. "
             "Name the one to read with --text-column, or columns of numbers with --features."
         )
-    numbers = ", and --features reads numbers" * (sum(map(is_numeric, sample.values())) > 1)
+    if has_features and not (named or prose or files):
+        raise InputError(
+            f"{table.name} has columns of numbers, and short phrases in '{plausible[0]}'. Either may be the "
+            f"examples. Pass --text-column {plausible[0]}, or name the numbers with --features."
+        )
+    numbers = ", and --features reads numbers" * has_features
     message = "%s: reading the column '%s'. --text-column chooses another%s."
     logger.warning(message, table.name, plausible[0], numbers)
     return plausible[0]

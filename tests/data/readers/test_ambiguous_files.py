@@ -133,6 +133,51 @@ def test_of_two_sheets_of_data_one_has_to_be_named(tmp_path):
         corpus_from(f"{path}#C")
 
 
+OPINIONS = [["Mening", "Stemming", "Cijfer"]] + [
+    [f"the soup on day {day} was fine", ["glad", "sad"][day % 2], day % 5] for day in range(30)
+]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [OPINIONS[0], ["Cold", "cross", None]],
+        [["May"], [], ["cijfer", "mening"], [1, "the tea was cold"]],
+        [["the tea was cold", "sad", 1]],
+        [["the tea was cold", "cross", 1], ["the rice was burnt", "cross", 2]],
+    ],
+    ids=["same header", "columns moved", "no header", "a new label"],
+)
+def test_a_short_sheet_with_more_of_the_same_data_is_not_passed_over(tmp_path, rows):
+    with pytest.raises(InputError, match="several sheets of data: April, May"):
+        corpus_from(workbook(tmp_path / "a.xlsx", April=OPINIONS, May=rows))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["These were collected in the canteen."], ["Do not share them."]],
+        [["Author", "Ann"], ["Version", 3]],
+        [["Mening", "what the guest wrote", "free"], ["Cijfer", "out of five", "whole"]],
+    ],
+)
+def test_a_sheet_of_notes_is_passed_over(tmp_path, rows):
+    assert len(corpus_from(workbook(tmp_path / "a.xlsx", Notes=rows, April=OPINIONS))) == 30
+
+
+def test_numbers_beside_a_column_of_names_are_not_taken_for_text(write):
+    rows = "".join(
+        f"{city},{size},{size / 8}\n" for size, city in enumerate(["New York", "San Jose", "Oslo"])
+    )
+    path = write("a.csv", "city,age,debt\n" + rows)
+    with pytest.raises(InputError, match=r"--text-column city.*--features"):
+        corpus_from(path)
+    assert corpus_from(path, text_column="city").examples == ["New York", "San Jose", "Oslo"]
+    assert corpus_from(path, features=["age", "debt"]).medium == "table"
+    sentences = write("b.csv", "opinion,age,debt\nthe soup was cold,1,2\nwe liked the tea,3,4\n")
+    assert corpus_from(sentences).examples == ["the soup was cold", "we liked the tea"]
+
+
 def test_a_column_of_lists_is_read_from_every_table_that_can_hold_one(tmp_path):
     frame = pd.DataFrame({"text": list("abc"), "tags": [["x", "it's"], [], ["y"]], "ids": [[1], [2, 3], [4]]})
     frame.to_parquet(tmp_path / "a.parquet")

@@ -58,6 +58,7 @@ def test_every_kind_of_table_gives_the_same_corpus(tmp_path, kind):
 
 
 def test_a_workbook_gives_its_table_and_not_its_notes(tmp_path, caplog):
+    caplog.set_level("INFO", "polarized_vae")
     book = openpyxl.Workbook()
     book.active.append(["Read me first"])
     sheet = book.create_sheet("Rows")

@@ -18,8 +18,9 @@ from polarized_vae.data.lines import naming_file
 from polarized_vae.data.numbers import with_notations
 from polarized_vae.data.readers.cells import cell_text, cells_fault
 from polarized_vae.data.readers.delimited import rows_under
-from polarized_vae.data.readers.header import HEAD_ROWS, TITLE_ROWS, find_start, name_columns, named_header
+from polarized_vae.data.readers.header import HEAD_ROWS, find_start, name_columns
 from polarized_vae.data.readers.records import Record
+from polarized_vae.data.readers.sheets import holds_data
 from polarized_vae.data.table import Asked, Table, empty_file
 from polarized_vae.support.errors import InputError, unknown_choice
 
@@ -101,13 +102,13 @@ def _only_table(path: Path, book: Any, asked: Asked) -> Any:
         raise empty_file(str(path))
     longest = max(titles, key=lambda title: len(heads[title]))
     for title in set(titles) - {longest}:
-        if len(heads[title]) > TITLE_ROWS or named_header(heads[title], asked) is not None:
+        if holds_data(heads[title], heads[longest], asked):
             raise InputError(
                 f"{path} has several sheets of data: {', '.join(titles)}. "
                 f"Name one, as in '{path}#{longest}', or give each in that way."
             )
     if len(titles) > 1:
-        logger.warning("%s: of its sheets, only '%s' is read.", path, longest)
+        logger.info("%s: only '%s' is read. Its other sheets are notes.", path, longest)
     return book[longest]
 
 
