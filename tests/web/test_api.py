@@ -73,6 +73,7 @@ def test_a_sample_keeps_its_positions_in_the_data(explore, reviews):
     sampled = explore(reviews.model, ["word " * 1000, *reviews.examples], most=10)
     data = sampled.client.get("/api/data").json()
     assert (data["total"], data["searched"]) == (97, 10)
+    assert list(data["left_out"].values()) == [1]
     (hits,) = sampled.post("search", texts=["the tea was bad"], subspace="gist", count=50)["neighbours"]
     assert sorted(hit["position"] for hit in hits) == data["positions"]
     assert all(hit["text"] == sampled.examples[hit["position"]] for hit in hits)

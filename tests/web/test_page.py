@@ -286,6 +286,14 @@ def test_the_source_and_each_candidate_show_their_predicted_labels(page, reviews
     expect(page.locator(".predicted > :first-child")).to_have_text(moods)
 
 
+def test_the_map_says_how_many_texts_are_too_long_for_it(page, reviews, serve):
+    gallery = Gallery(reviews.model, corpus_from(["word " * 1000, *reviews.examples[:9]]), "the test", 100)
+    page.goto(f"{serve(explorer_app(Explorer(reviews.model, 'test', gallery)))}/#view=map&layout=pca")
+    settled(page)
+    said = page.get_by_text("9 of 10 examples, from the test.")
+    expect(said).to_contain_text("Left off the map and out of searches: 1 (more than")
+
+
 def test_an_outage_gets_one_notice_and_a_restart_reloads_the_page(page, reviews, serve):
     def explorer(texts):
         return Explorer(reviews.model, "test", Gallery(reviews.model, corpus_from(texts), "the test", 100))

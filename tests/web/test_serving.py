@@ -150,5 +150,6 @@ def test_a_missing_file_is_left_out_and_the_others_keep_their_positions(arrays, 
     paths = [*arrays.examples[:2], f"{arrays.examples[0]}.gone.png", *arrays.examples[2:4]]
     served = explore(arrays.model, {"path": paths})
     assert "1 of the examples cannot be read" in caplog.text
-    assert served.client.get("/api/data").json()["positions"] == [0, 1, 3, 4]
+    data = served.client.get("/api/data").json()
+    assert (data["positions"], data["left_out"]) == ([0, 1, 3, 4], {"unreadable": 1})
     assert "gone.png, at position 2, cannot be read" in served.client.get("/api/data/2/content").text

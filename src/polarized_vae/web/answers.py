@@ -127,6 +127,7 @@ class Data(BaseModel):
     origin: str
     total: int
     searched: int
+    left_out: dict[str, int]  # how many are neither mapped nor searched, by the cause
     positions: list[int]
     texts: list[str]
     columns: list[Column]

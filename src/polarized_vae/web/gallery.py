@@ -25,6 +25,7 @@ class Gallery:
 
     def __init__(self, model: PolarizedVAE, corpus: Corpus, origin: str, most: int) -> None:
         self._model, self._corpus, self._origin = model, corpus, origin
+        self._left_out: dict[str, int] = {}
         drawn = np.random.default_rng(0).permutation(self._readable())[:most].tolist()
         if len(drawn) < len(corpus):
             logger.info("Encoding %s of the %s examples.", f"{len(drawn):,}", f"{len(corpus):,}")
@@ -68,6 +69,7 @@ class Gallery:
             origin=self._origin,
             total=len(self._corpus),
             searched=len(self._searched),
+            left_out=self._left_out,
             positions=self.mapped,
             texts=texts,
             columns=columns,
@@ -117,6 +119,7 @@ class Gallery:
         if len(faults) == len(drawn):
             raise InputError(f"No example of {self._origin} can be read. One {faults[0]}")
         if faults:
+            self._left_out["unreadable"] = len(faults)
             message = (
                 "%d of the examples cannot be read, and are left off the map and out of searches. One %s"
             )
@@ -140,6 +143,7 @@ class Gallery:
         if not fitting:
             raise InputError(f"Every text of {self._origin} has {too_much}. Give --data with shorter ones.")
         if left_out := len(self._corpus) - len(fitting):
+            self._left_out[too_much] = left_out
             logger.warning(
                 "%d texts have %s, and are left off the map and out of searches.", left_out, too_much
             )

@@ -25,11 +25,14 @@ function describe(place) {
 }
 
 function extent() {
-  const [shown, searched, total] = [data.positions.length, data.searched, data.total].map((n) => n.toLocaleString("en"));
-  if (shown === total) return `${total} examples, from ${data.origin}.`;
-  const among = searched === total ? "all" : searched;
+  const count = (n) => n.toLocaleString("en"), causes = Object.entries(data.left_out);
+  const usable = causes.reduce((rest, [, n]) => rest - n, data.total);
+  const missing = causes.map(([cause, n]) => ` Left off the map and out of searches: ${count(n)} (${cause}).`).join("");
+  const shown = count(data.positions.length), total = count(data.total);
+  if (data.positions.length === usable) return `${causes.length ? `${shown} of ` : ""}${total} examples, from ${data.origin}.${missing}`;
+  const among = data.searched === data.total ? "all" : count(data.searched);
   const dashes = "A dashed ring marks the nearest point to an example that is not drawn.";
-  return `A sample of ${shown} of the ${total} examples from ${data.origin}. Neighbours are sought among ${among}. ${dashes}`;
+  return `A sample of ${shown} of the ${total} examples from ${data.origin}. Neighbours are sought among ${among}. ${dashes}${missing}`;
 }
 
 function subspaceMap(subspace, look, choose) {
