@@ -13,6 +13,15 @@ from polarized_vae.text.passages import Passage
         ["We waited... and then we left.", "Dr. Roy stayed."],
         ['She said "Stop. Wait here." and left.', "We stayed."],
         ["The dose is .5 mg (see p. 4. It is short).", "Take it at 9 a.m. daily."],
+        ["See https://example.org/x.", "Dogs bark at https://example.org/A.", "It is new."],
+        ["See https://example.org/a.c.", "Read example.org/etc.", "Ask www.example.org/Dr.", "We did."],
+        [
+            "See https://example.org/a-b.",
+            "Read https://example.org/?q=x.",
+            "Open /usr/x.",
+            "Go 50 km/h.",
+            "Stop.",
+        ],
         ["how do i reset my password"],
     ],
 )

@@ -13,6 +13,7 @@ from polarized_vae.text.spans import EMOJI, find_spans
 _LINE = regex.compile(r"[^\r\n]*(?:\r\n?|\n)?")
 _BREAK = regex.compile(r"[ \t]*\\?(?:\r\n?|\n)[ \t>]*")
 _ENDS = regex.compile(r"""[.!?:…]["'”’)*_]*$""")
+_INNER_MARK = regex.compile(r"[/.](?=\w)")
 _EDGE = rf"(?:\s|{EMOJI.pattern})*"
 _LEADING = regex.compile(rf"(?:\[[ xX]\] )?{_EDGE}")
 _TRAILING = regex.compile(
@@ -79,8 +80,12 @@ def _sentences(text: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
     from sentencex import get_sentence_boundaries
 
     flat = _BREAK.sub(lambda found: " " * len(found[0]), text[start:stop])
-    inside = {at for first, last in find_spans(flat) for at in range(first + 1, last)}
-    ends = {own["end_index"] for own in get_sentence_boundaries("en", flat)} - inside
+    spans, joined = find_spans(flat), flat
+    for first, last in spans:
+        if "/" in flat[first:last]:  # the splitter would take the end of `example.org/x.` for an initial
+            joined = joined[:first] + _INNER_MARK.sub("_", joined[first:last]) + joined[last:]
+    inside = {at for first, last in spans for at in range(first + 1, last)}
+    ends = {own["end_index"] for own in get_sentence_boundaries("en", joined)} - inside
     for first, last in pairwise(sorted({0, *ends, len(flat)})):
         first, last = _LEADING.match(flat, first, last).end(), _TRAILING.search(flat, first, last).start()  # type: ignore[union-attr]
         if first < last:
