@@ -14,8 +14,8 @@ TEXTS = ["the soup was good .", "the tea was cold and bad .", "we liked it ."]
 def test_decoding_what_was_encoded_is_the_reconstruction(name):
     model = PolarizedVAE.from_pretrained(MODELS / name)
     words = {"words_from": TEXTS} if model.config.copied else {}
-    assert model.decode(model.encode(TEXTS), **words) == model.reconstruct(TEXTS, decoding=RAW)
-    assert model.decode(model.encode([])) == []
+    assert model.decode(model.encode(TEXTS), decoding=RAW, **words) == model.reconstruct(TEXTS, decoding=RAW)
+    assert model.decode(model.encode([]), **dict.fromkeys(words, ())) == []
 
 
 def test_arithmetic_and_one_code_for_all():
@@ -28,9 +28,16 @@ def test_arithmetic_and_one_code_for_all():
     np.testing.assert_allclose(model.decode(a | {taken: b[taken][0]}), swapped, atol=1e-5)
 
 
-def test_a_copying_decoder_says_that_it_needs_words(caplog):
+def test_an_output_that_does_not_end_is_refused():
+    model = PolarizedVAE.from_pretrained(MODELS / "paper")
+    with pytest.raises(InputError, match=r"row 0 does not end within 1 words.*max_words"):
+        model.decode(model.encode(TEXTS), decoding=Decoding(max_words=1))
+
+
+def test_a_copying_decoder_needs_words():
     model = PolarizedVAE.from_pretrained(MODELS / "general")
-    assert len(model.decode(model.encode(TEXTS))) == 3 and "words_from" in caplog.text
+    with pytest.raises(InputError, match="Pass words_from="):
+        model.decode(model.encode(TEXTS))
     with pytest.raises(InputError, match="3 codes have 2 texts"):
         model.decode(model.encode(TEXTS), words_from=TEXTS[:2])
 

@@ -88,8 +88,14 @@ def test_search_in_syntax_finds_the_same_structure(model, small_grammar):
     assert [hit.text[-1] for hit in hits] == ["?"] * 5
 
 
-def test_an_output_that_is_stopped_short_is_reported(model, texts, caplog):
-    assert len(model.reconstruct(texts[0], decoding=Decoding(max_words=2))[0].split()) == 2
+def test_a_text_whose_output_does_not_end_comes_back_unchanged(model, texts, caplog):
+    assert model.reconstruct(texts[0], decoding=Decoding(max_words=2)) == texts[:1]
+    assert "1 of 1 came back unchanged" in caplog.text and "limit of words" in caplog.text
+
+
+def test_the_decoders_own_output_is_cut_and_not_replaced_by_its_input(model, texts, caplog):
+    blank, cut = model.reconstruct(["", texts[0]], decoding=Decoding(max_words=2, protect=False))
+    assert (blank, len(cut.split())) == ("", 2)
     assert "1 of 1 outputs had not ended at the limit of 2 words" in caplog.text
 
 
@@ -132,6 +138,7 @@ def test_a_hub_id_is_downloaded_without_anything_but_the_model(model_folder, mon
     assert PolarizedVAE.from_pretrained("someone/model").subspaces == ("semantics", "syntax")
     assert set(asked["someone/model"]) == {
         "arrays.json",
+        "erasers.safetensors",
         "output_tokens.json",
         *(file.name for file in BUNDLED["english"].iterdir()),
     }

@@ -116,7 +116,11 @@ def test_the_papers_model_may_write_as_many_words_as_it_reads():
     model = PolarizedVAE.from_pretrained(STORED / "paper", device="cpu")
     model._network.decoder.output.bias.data[1] = -1e4  # it never ends a sentence
     model._network.decoder.output.bias.data[model._medium.codec.id_of("dog")] = 1e4
-    assert len(model.reconstruct("The dog chases the cat.")[0].split()) == model.config.text.max_words == 100
+    text = "The dog chases the cat."
+    (raw,) = model.reconstruct(text, decoding=Decoding(protect=False))
+    assert len(raw.split()) == model.config.text.max_words == 100
+    for decoding in (Decoding(), Decoding(beam=2), Decoding(temperature=1)):
+        assert model.transfer(text, syntax=PASSIVE, decoding=decoding) == [text]
 
 
 def test_moving_only_the_syntax_keeps_what_a_transfer_keeps(english):

@@ -115,7 +115,21 @@ class Medium(ABC, Generic[OwnCodec, OwnInputs]):
 
     def transfer(self, network: Network, request: Request) -> list[Output]:
         """An output for each example. With no exemplars and no values, it is a reconstruction."""
-        return self._decode(AlignedRequest.of(request, network, self.read), request.decoding)
+        aligned, decoding = AlignedRequest.of(request, network, self.read), request.decoding
+        generator = inference.random_stream(decoding)
+        codes, sources = aligned.codes(decoding, generator), aligned.inputs[self.config.source]
+        return aligned.in_place(self.write(network, codes, sources, decoding, generator), self.blank)
+
+    def decode(
+        self,
+        network: Network,
+        codes: Mapping[str, Tensor],
+        words_from: Sequence[Example] | None,
+        decoding: Decoding,
+    ) -> list[Output]:
+        """An output for each row of a user's codes. A decoder that copies gets an example for each."""
+        sources = None if words_from is None else self.read(words_from)
+        return self.write(network, codes, sources, decoding, inference.random_stream(decoding))
 
     def candidates(self, network: Network, request: Request) -> list[list[Candidate]]:
         """For each example, up to `request.count` transfers, best first."""
@@ -153,11 +167,6 @@ class Medium(ABC, Generic[OwnCodec, OwnInputs]):
                 last, torch.tensor(request.shares.get(name, [0.0] * request.count))[:, None]
             )
         return codes
-
-    def _decode(self, aligned: AlignedRequest, decoding: Decoding) -> list[Output]:
-        generator = inference.random_stream(decoding)
-        codes, sources = aligned.codes(decoding, generator), aligned.inputs[self.config.source]
-        return aligned.in_place(self.write(aligned.network, codes, sources, decoding, generator), self.blank)
 
     def _not_text(self, subject: str) -> InputError:
         return InputError(

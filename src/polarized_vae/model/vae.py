@@ -1,6 +1,5 @@
 """What a user does with a trained model."""
 
-import logging
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -28,8 +27,6 @@ from polarized_vae.recipes import assignments
 from polarized_vae.support.cache import fingerprint
 from polarized_vae.support.devices import resolve_device
 from polarized_vae.support.errors import InputError, require_at_least, unknown_choice
-
-logger = logging.getLogger(__name__)
 
 
 class PolarizedVAE:
@@ -157,28 +154,27 @@ class PolarizedVAE:
     ) -> list[Output]:
         """The inverse of `encode`: an output for each row of `codes`. A single row serves every output.
 
-        A decoder that copies words keeps few of them in its codes: `words_from` gives it a text for each
-        row, or one for all. Outputs are not ranked or checked. Refuses a missing subspace or a wrong shape.
+        A decoder that copies words keeps few of them in its codes, so it needs `words_from`: a text for each
+        row, or one for all. Refuses a missing subspace, a wrong shape, and a text that does not end.
         """
-        copies = self.config.copied and not self.config.pretrained
+        copies = self.config.copied or self.config.pretrained
         if words_from is not None and not copies:
             raise InputError("This model decodes from its codes alone. Drop words_from.")
         if words_from is None and copies:
-            logger.warning("This decoder copies words, and writes generic text without any. Give words_from.")
-        elif self.config.pretrained:
-            logger.warning("This model's codes hold only a text's topic. To keep its meaning, use transfer.")
-        sources = None if words_from is None else self._read(words_from)
-        rows = read_codes(codes, self.config, 1 if sources is None else len(sources))
+            raise InputError(
+                "This model takes its words from a text, and its codes do not hold them. "
+                "Pass words_from=, with the texts that were encoded."
+            )
+        texts = None if words_from is None else self._medium.listed(words_from)
+        rows = read_codes(codes, self.config, 1 if texts is None else len(texts))
         count = len(rows[self.config.source])
-        if sources is not None:
-            if len(sources) not in (1, count):
+        if texts is not None and len(texts) != count:
+            if len(texts) != 1:
                 raise InputError(
-                    f"{count} codes have {len(sources)} texts in words_from. Give one each, or one."
+                    f"{count} codes have {len(texts)} texts in words_from. Give one each, or one."
                 )
-            sources = sources.select(np.resize(np.arange(len(sources)), count))
-        if not count:
-            return []
-        return self._medium.write(self._network, rows, sources, decoding, inference.random_stream(decoding))
+            texts = texts * count
+        return self._medium.decode(self._network, rows, texts, decoding) if count else []
 
     def predict(self, texts: Examples) -> dict[str, list[Value | None]]:
         """For each subspace that has values, the one nearest to each text. A blank text has None."""

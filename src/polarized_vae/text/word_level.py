@@ -1,5 +1,6 @@
 """What the text models that learn their own vocabulary of words share."""
 
+import logging
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -29,7 +30,9 @@ from polarized_vae.text.sequences import Sequences
 from polarized_vae.text.subwords import SubwordEncoder
 from polarized_vae.text.verbatim import Verbatim
 from polarized_vae.text.vocabulary import Vocabulary
-from polarized_vae.text.writer import Writer
+from polarized_vae.text.writer import Draft, Writer
+
+logger = logging.getLogger(__name__)
 
 NO_CHANGE = "No rewrite is nearer to what was asked for."
 NO_STRENGTH = "The strength is 0."
@@ -95,6 +98,16 @@ class WordLevelMedium(TextMedium[Vocabulary, Sequences]):
         self.require_sentences(examples)
         return self.codec.encode(list(map(visible, examples)))
 
+    def drafts(
+        self,
+        network: Network,
+        codes: Mapping[str, Tensor],
+        sources: Sequences | None,
+        decoding: Decoding,
+        generator: torch.Generator,
+    ) -> list[Draft]:
+        return self._writer(network, decoding).write(joined(codes), sources, decoding, generator)
+
     def write(
         self,
         network: Network,
@@ -103,7 +116,23 @@ class WordLevelMedium(TextMedium[Vocabulary, Sequences]):
         decoding: Decoding,
         generator: torch.Generator,
     ) -> list[str]:
-        return self._writer(network, decoding).write(joined(codes), sources, decoding, generator)
+        return self._as_written(self.drafts(network, codes, sources, decoding, generator), decoding)
+
+    def decode(
+        self,
+        network: Network,
+        codes: Mapping[str, Tensor],
+        words_from: Sequence[str] | None,
+        decoding: Decoding,
+    ) -> list[str]:
+        sources = None if words_from is None else self.read(words_from)
+        drafts = self.drafts(network, codes, sources, decoding, random_stream(decoding))
+        if decoding.protect and (cut := [row for row, draft in enumerate(drafts) if not draft.ended]):
+            raise InputError(
+                f"The output for row {cut[0]} does not end within {self._limit(decoding)} words. "
+                "Raise Decoding(max_words=), or pass Decoding(protect=False) to have it cut there."
+            )
+        return self._as_written(drafts, decoding)
 
     def transfer(self, network: Network, request: Request) -> list[str]:
         return first_texts(self._transfers(network, request))
@@ -160,9 +189,20 @@ class WordLevelMedium(TextMedium[Vocabulary, Sequences]):
             if isinstance(subspace.encoder, SubwordEncoder):
                 subspace.encoder.adapt_to(inputs)
 
+    def _limit(self, decoding: Decoding) -> int:
+        return decoding.max_words or max(self.config.decoder.max_words, self.config.text.max_words)
+
     def _writer(self, network: Network, decoding: Decoding) -> Writer:
-        longest = max(self.config.decoder.max_words, self.config.text.max_words)
-        return self.WRITER(network, self.codec, decoding.max_words or longest)
+        return self.WRITER(network, self.codec, self._limit(decoding))
+
+    def _as_written(self, drafts: list[Draft], decoding: Decoding) -> list[str]:
+        """For samples, which have no text to fall back on, and for `protect=False`."""
+        if stopped := sum(not draft.ended for draft in drafts):
+            logger.warning(
+                "%d of %d outputs had not ended at the limit of %d words (the decoding option max_words).",
+                *(stopped, len(drafts), self._limit(decoding)),
+            )
+        return [draft.text for draft in drafts]
 
     def _transfers(
         self, network: Network, request: Request, shares: dict[str, float] | None = None
@@ -189,10 +229,23 @@ class WordLevelMedium(TextMedium[Vocabulary, Sequences]):
                 return [[unchanged(text, NO_STRENGTH)] for text in aligned.examples[source]]
             if search:
                 return self._search(search, aligned, request, allowed)
-            texts = enumerate(self._decode(aligned, request.decoding))
-            return [[Candidate(text, 0.0, {}, [], [])] * allowed(row, text) for row, text in texts]
+            return self._unranked(aligned, request.decoding, allowed)
 
         return answer_by_sentence(self, network, request, write)
+
+    def _unranked(
+        self, aligned: AlignedRequest, decoding: Decoding, allowed: Allowed
+    ) -> list[list[Candidate]]:
+        """One candidate for each text, or none if its output did not end or is not allowed."""
+        generator = random_stream(decoding)
+        codes, sources = aligned.codes(decoding, generator), aligned.inputs[self.config.source]
+        drafts = self.drafts(aligned.network, codes, sources, decoding, generator)
+        if not decoding.protect:  # an input in place of a failed output would flatter the scores
+            return [[Candidate(text, 0.0, {}, [], [])] for text in self._as_written(drafts, decoding)]
+        return [
+            [Candidate(text, 0.0, {}, [], [])] * (ended and allowed(row, text))
+            for row, (text, ended) in enumerate(drafts)
+        ]
 
     def _search(
         self, search: Search, aligned: AlignedRequest, request: Request, allowed: Allowed

@@ -1,9 +1,8 @@
 """Codes to text, a batch at a time."""
 
-import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -15,11 +14,14 @@ from polarized_vae.model.network import Network
 from polarized_vae.text.decoding import beam_search, generate
 from polarized_vae.text.vocabulary import Vocabulary
 
-logger = logging.getLogger(__name__)
-
 _ROWS = 512  # hypotheses decoded together
 
 Speller = Callable[[list[int]], str]
+
+
+class Draft(NamedTuple):
+    text: str
+    ended: bool  # False if the limit of words stopped it
 
 
 class Writer(ABC):
@@ -36,19 +38,13 @@ class Writer(ABC):
     @torch.no_grad()
     def write(
         self, codes: Tensor, sources: Inputs | None, decoding: Decoding, generator: torch.Generator
-    ) -> list[str]:
-        texts, stopped = [""] * len(codes), 0
+    ) -> list[Draft]:
+        drafts = [Draft("", True)] * len(codes)
         for rows, state, spellers in self._batches(codes, sources, decoding.beam, ranked=False):
             sentences = generate(self._decoder, state, decoding, self._limit, generator)
             for row, tokens, speller in zip(rows, sentences, spellers, strict=True):
-                texts[row] = speller(tokens[: self._limit])
-                stopped += len(tokens) > self._limit
-        if stopped:
-            logger.warning(
-                "%d of %d outputs had not ended at the limit of %d words (the decoding option max_words).",
-                *(stopped, len(codes), self._limit),
-            )
-        return texts
+                drafts[row] = Draft(speller(tokens[: self._limit]), len(tokens) <= self._limit)
+        return drafts
 
     @torch.no_grad()
     def alternatives(

@@ -62,6 +62,13 @@ def test_the_value_or_the_words_may_come_from_an_exemplar(model):
     assert model.transfer("The cook called the guest.", content=TEXT) == [CALLED]
 
 
+def test_decoding_with_another_texts_code_is_the_transfer_from_it(model):
+    text, other, (source, name) = ROWS[0]["text"], ROWS[-1]["text"], model.subspaces[:2]
+    assert source == model.config.source
+    codes = model.encode(text) | model.encode(other, subspaces=name)
+    assert model.decode(codes, words_from=text) == model.transfer(text, **{name: other}) != [text]
+
+
 def test_candidates_are_ranked_and_say_what_changed(model):
     (found,) = model.candidates(TEXT, to={"action": "called"}, count=3, min_confidence=0.0)
     assert (found[0].text, found[0].dropped, found[0].added) == (CALLED, ["helped"], ["called"])

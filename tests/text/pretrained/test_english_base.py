@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from polarized_vae import PolarizedVAE
+from polarized_vae import InputError, PolarizedVAE
 from polarized_vae.cli import main
 from polarized_vae.model.hub import DEFAULT
 from polarized_vae.text.pretrained.check import BUNDLED
@@ -71,3 +71,16 @@ def test_the_command_gives_a_status_and_counts_the_unchanged_once(capsys):
         ("unchanged", "Thanks"),
     ]
     assert err.count("Warning") == err.count("2 of 3 came back unchanged") == 1
+
+
+def test_decoding_needs_the_text_and_keeps_its_meaning(model):
+    text, other = "The committee approved the budget.", "The parcel was weighed by a clerk."
+    own, both = model.encode(text), model.encode([text, other])
+    assert model.decode(own | {"syntax": both["syntax"]}, words_from=text) == [
+        text,
+        "The budget was approved by the committee.",
+    ]
+    with pytest.raises(InputError, match="Pass words_from="):
+        model.decode(own)
+    with pytest.raises(InputError, match="Row 1 of 'semantics' is not the code of its text"):
+        model.decode(both, words_from=text)

@@ -19,7 +19,7 @@ from polarized_vae.text.editing.masked_source import MaskedSource
 from polarized_vae.text.sequences import Sequences
 from polarized_vae.text.verbatim import Verbatim
 from polarized_vae.text.word_level import RankingJob, WordLevelMedium
-from polarized_vae.text.writer import Speller, Writer
+from polarized_vae.text.writer import Draft, Speller, Writer
 
 
 class EditWriter(Writer):
@@ -42,14 +42,14 @@ class EditingMedium(WordLevelMedium):
     def decoder(self, latent_size: int) -> nn.Module:
         return EditDecoder(self.config, len(self.codec))
 
-    def write(
+    def drafts(
         self,
         network: Network,
         codes: Mapping[str, Tensor],
         sources: Sequences | None,
         decoding: Decoding,
         generator: torch.Generator,
-    ) -> list[str]:
+    ) -> list[Draft]:
         latent = joined(codes)
         sources = self.codec.encode([""] * len(latent)) if sources is None else sources
         edits = MarkerEvidence.of(latent, sources, network).likeliest()

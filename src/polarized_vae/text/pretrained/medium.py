@@ -34,6 +34,8 @@ from polarized_vae.text.pretrained.rewriter import Rewriter
 from polarized_vae.text.pretrained.sentence_vectors import sentence_vectors
 from polarized_vae.text.pretrained.sentences import BACKBONE_PURPOSE, Sentences, tokenizer_of
 
+_SAME_CODE = 0.05  # of a code's length; the rounding of stored codes is far less
+
 
 def _settings(config: Config) -> PretrainedConfig:
     return cast(PretrainedConfig, config.pretrained)
@@ -93,6 +95,32 @@ class PretrainedMedium(TextMedium[OutputTokens, Sentences]):
         meanings, styles = network.decoder.split(inference.joined(codes))
         jobs = [Job((), style, meaning=meaning) for meaning, style in zip(meanings, styles, strict=True)]
         return [output.text for output in generate(network.decoder, jobs, decoding, generator)]
+
+    def decode(
+        self,
+        network: Network,
+        codes: Mapping[str, Tensor],
+        words_from: Sequence[str] | None,
+        decoding: Decoding,
+    ) -> list[str]:
+        """Each text, rewritten towards its row of codes. The meaning can only be the text's own."""
+        texts, source = list(words_from or ()), self.config.source
+        own = inference.posterior(network, source, self.read(texts)).mean
+        if len(moved := ((codes[source] - own).norm(dim=1) > _SAME_CODE * own.norm(dim=1)).nonzero()):
+            raise InputError(
+                f"Row {int(moved[0])} of '{source}' is not the code of its text in words_from. This model "
+                f"cannot write a meaning from a code. Pass that text's own '{source}' from encode."
+            )
+        request, generator = Request(texts, decoding), inference.random_stream(decoding)
+        return first_texts(self._towards(network, request, codes, generator))
+
+    def _towards(
+        self, network: Network, request: Request, codes: Mapping[str, Tensor], generator: torch.Generator
+    ) -> list[list[Candidate]]:
+        styles = network.decoder.split(inference.joined(codes))[1]
+        return self._answering(network, request).transfers(
+            request.examples, lambda _, rows: styles[rows], generator
+        )
 
     def transfer(self, network: Network, request: Request) -> list[str]:
         if request.exemplars:

@@ -107,6 +107,11 @@ class InfillingMedium(PretrainedMedium):
             own[0].text for own in self._edits(network, replace(request, count=1), texts, codes, generator)
         ]
 
+    def _towards(
+        self, network: Network, request: Request, codes: Mapping[str, Tensor], generator: torch.Generator
+    ) -> list[list[Candidate]]:
+        return self._edits(network, request, request.examples, codes, generator)
+
     def _edits(
         self,
         network: Network,
