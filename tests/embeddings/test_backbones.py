@@ -2,6 +2,7 @@ import csv
 import json
 import shutil
 import sys
+from itertools import product
 from types import SimpleNamespace
 
 import numpy as np
@@ -155,3 +156,31 @@ def test_images_are_read_through_a_vision_model_without_its_random_pooler(tmp_pa
         model.encode([images[0], "none.png"])
     with pytest.raises(InputError, match="the backbone reads none"):
         train(reviews, backbone=tmp_path, **QUICK)
+
+
+def test_the_criterion_tree_erases_the_shape_and_leaves_the_words(reviews, tiny_encoder):
+    things, words = (sorted({row["text"].split()[at] for row in reviews}) for at in (1, 3))
+    shapes = {
+        "the {0} is {1}": "(S (NP (DT the) (NN {0})) (VP (VBZ is) (ADJP (JJ {1}))))",
+        "is this {0} {1}": "(SQ (VBZ is) (NP (DT this) (NN {0})) (ADJP (JJ {1})))",
+        "this is the {1} {0}": "(S (NP (DT this)) (VP (VBZ is) (NP (DT the) (JJ {1}) (NN {0}))))",
+    }
+    rows = [
+        {"text": text.format(thing, word), "tree": tree.format(thing, word)}
+        for (text, tree), thing, word in product(shapes.items(), things, words)
+    ]
+    tree = {
+        "subspaces": {"syntax": "tree"},
+        "settings": {"subspaces.syntax.mining": {"alike": 0, "unlike": 1}},
+    }
+    model = train(rows, backbone=tiny_encoder, **QUICK | tree)
+    parts, erased = model.split(texts := [row["text"] for row in rows])
+    np.testing.assert_allclose(model.erase(texts, "syntax"), erased, atol=1e-5)
+
+    def spread(vectors):
+        """The variance between the means of the shapes, and between those of the things."""
+        grid = vectors.reshape(len(shapes), len(things), len(words), -1)
+        return np.array([grid.mean(others).var(0).sum() for others in [(1, 2), (0, 2)]])
+
+    shape_left, things_left = spread(erased) / spread(erased + parts["syntax"])
+    assert shape_left < 0.02 and things_left > 0.7
