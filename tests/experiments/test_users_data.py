@@ -16,6 +16,7 @@ DATA = {
     "yelp": DataProfile(examples=167_000),
     "stsb": DataProfile(examples=10_000),
     "erasure": DataProfile(examples=2079),
+    "reviews": DataProfile(examples=2079),
     "dutch": DataProfile(examples=4800, english=False),
     "spoken_digits": DataProfile("audio"),
     "digit_images": DataProfile("images"),
