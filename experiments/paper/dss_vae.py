@@ -50,7 +50,8 @@ class SharedEncoder(nn.Module):
     def forward(self, sentences: Sequences) -> dict[str, Gaussian]:
         device, layout = self.embedding.weight.device, Layout(sentences.lengths)
         words = self.embedding(on(device, sentences.ids[sentences.starts[layout.sentence] + layout.step]))
-        _, states = self.gru(PackedSequence(words, torch.from_numpy(layout.sizes)))
+        with torch.autocast(device.type, enabled=False):  # cuDNN would use float16, with no loss scaling
+            _, states = self.gru(PackedSequence(words, torch.from_numpy(layout.sizes)))
         # Interleaved, so that each latent gets half of each direction.
         features = states[-2:].permute(1, 2, 0).flatten(1)[on(device, np.argsort(layout.order))]
         posteriors = {}
