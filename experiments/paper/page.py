@@ -22,6 +22,7 @@ def render_page(results: Results) -> str:
         published=published,
         claims=judge_claims(results),
         search=[trial | {"config": Config.parse(trial["config"])} for trial in trials],
+        causes=json.loads((HERE / "causes.json").read_text()),
         figure=FIGURE,
         guarded_pairs=GUARDED_PAIRS,
         zip=zip,
