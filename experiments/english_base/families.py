@@ -10,7 +10,13 @@ from polarized_vae.text.pretrained.forms import CONSTRUCTIONS, FORMS
 
 CORPUS = Path(__file__).parents[2] / "corpus"
 
-_HELPER = re.compile(r"(?<=\w )(is|are|was|were|will|should|would|could|must)( not|n't)? (?!never|no)")
+_HELPER = re.compile(r"(?<=\w )(is|are|was|were|will|should|would|could|must) ")
+_AFFIRMED = {
+    "can't": "can", "cannot": "can", "won't": "will", "n't": "", " not": "", " never": "",
+    "no longer": "still", "nobody": "somebody", "no one": "someone", "nothing": "something", "none": "some",
+    "no": "some", "without": "with", "unable": "able",
+}  # fmt: skip
+_NEGATION = re.compile(rf"(?i)(\b|(?=n't))({'|'.join(_AFFIRMED)})\b(?![-,.])")
 _CONTRACTED = {"is", "are", "was", "were", "should", "would", "could"}
 
 
@@ -46,7 +52,7 @@ def families(split: str, folder: Path = CORPUS / "families") -> list[Family]:
 
 
 def pairs(chosen: Iterable[Family]) -> Iterator[dict[str, str]]:
-    """A source with each rewrite, and every other one with its negation, which only the subspaces see."""
+    """A source with each rewrite, and with its opposite, which only the subspaces see."""
     for number, (source, *rewrites) in enumerate(chosen):
         for rewrite in rewrites:
             yield {
@@ -57,17 +63,34 @@ def pairs(chosen: Iterable[Family]) -> Iterator[dict[str, str]]:
                 "forms1": _constructions(source),
                 "forms2": _constructions(rewrite),
             }
-        if number % 2 and (opposite := negated(source.text, contract=number % 4 == 1)):
+        opposite = affirmed(source.text) or (number % 3 == 0 and negated(source.text, number % 2 == 0))
+        if opposite:
             yield {"sentence1": source.text, "sentence2": opposite, "label": "0"}
 
 
+def opposites(split: str) -> list[list[str]]:
+    """Three columns: negative sources, a rewording of each, and each without its negation."""
+    rows = [
+        (source.text, rewrite.text, opposite)
+        for source, *rewrites in families(split)
+        for rewrite in rewrites
+        if rewrite.kind in ("reworded", "recast", "free") and (opposite := affirmed(source.text))
+    ]
+    return list(map(list, zip(*rows, strict=True)))
+
+
+def affirmed(text: str) -> str | None:
+    """The text without its negations, or None if it has none."""
+    opposite, count = _NEGATION.subn(lambda found: _AFFIRMED[found[0].lower()], text)
+    return (opposite[:1].upper() + opposite[1:] if text[0].isupper() else opposite) if count else None
+
+
 def negated(text: str, contract: bool) -> str | None:
-    """The text with its first auxiliary negated, or no longer negated. None if it has no auxiliary."""
+    """The text with its first auxiliary negated, or None if it has none."""
     if not (found := _HELPER.search(text)):
         return None
-    helper, negation = found.groups()
-    ending = "" if negation else "n't" if contract and helper in _CONTRACTED else " not"
-    return f"{text[: found.start()]}{helper}{ending} {text[found.end() :]}"
+    ending = "n't" if contract and found[1] in _CONTRACTED else " not"
+    return f"{text[: found.end(1)]}{ending}{text[found.end(1) :]}"
 
 
 def _form(source: Sentence, rewrite: Sentence) -> str:

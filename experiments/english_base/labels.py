@@ -1,6 +1,5 @@
 """Model-labelled rewrites by the generator. Those of real sentences are stored without the sentences."""
 
-import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from experiments.english_base.families import CORPUS
 from polarized_vae.text.pretrained.edits import hunks
 
+_ALWAYS_TRIED = ("active", "passive", "cleft", "existential")  # a user who names one wants the attempt
 _ROW = re.compile(r"#(\d+)")
 _RUN = re.compile(r"#(\d+)-(\d+)")
 
@@ -19,11 +19,6 @@ class Label(NamedTuple):
     ok: bool
     form: str = ""
     fault: int | None = None  # the number of the output's words before the one where it goes wrong
-
-
-def real_sentences(file: Path) -> list[str]:
-    with file.open(encoding="utf-8", newline="") as stream:
-        return [row["text"] for row in csv.DictReader(stream)]
 
 
 def read_labels(file: Path, real: Sequence[str]) -> list[Label]:
@@ -91,5 +86,6 @@ def pairs(labels: Iterable[Label]) -> Iterator[dict[str, str]]:
         if label.ok:
             yield pair | {"label": "1"}
         elif (at := faulty_hunk(label)) is not None:
-            start = hunks(label.source, label.output)[at].new_start
-            yield pair | {"label": "not_entailment", "fault": str(len(label.output[:start].split()))}
+            fault = len(label.output[: hunks(label.source, label.output)[at].new_start].split())
+            if fault or label.form not in _ALWAYS_TRIED:
+                yield pair | {"label": "not_entailment", "fault": str(fault)}

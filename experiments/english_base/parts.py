@@ -11,9 +11,8 @@ from typing import Any
 import numpy as np
 
 from benchmarks.memory import peak_gigabytes
-from experiments.english_base import building, challenges, exemplars, scoring
+from experiments.english_base import building, challenges, exemplars, families, scoring
 from experiments.english_base.baselines import prompted_paraphrases
-from experiments.english_base.labels import real_sentences, training_labels
 from experiments.english_base.page import RESULTS, write_page
 from experiments.english_base.readings import Readings
 from experiments.english_base.scoring import shown
@@ -21,7 +20,7 @@ from experiments.machine import describe_machine
 from experiments.results import write_result
 from experiments.snli import Snli
 from experiments.stsb.scoring import correlation
-from polarized_vae import Candidate, PolarizedVAE
+from polarized_vae import Candidate, Decoding, PolarizedVAE
 from polarized_vae.data import corpus_from
 from polarized_vae.evaluation import score_guards, score_transfer
 from polarized_vae.model.folder import WEIGHTS
@@ -32,13 +31,13 @@ from polarized_vae.text.pretrained.forms import NAMED_FORMS
 from polarized_vae.text.pretrained.sentence_vectors import sentence_vectors
 
 SNLI_PAIRS = 200
-_PROMPTED_EVERY = 5
 # By each run's folder: its title, one in how many families it trains on, and its settings.
 ABLATIONS = {
-    "1": ("the whole corpus", 1, {}),
+    "whole": ("the whole corpus", 1, {}),
     "quarter": ("a quarter of the corpus", 4, {}),
-    "no-proximity": ("a quarter, with no proximity loss", 4, {"subspaces.*.weight": 0}),
+    "no-proximity": ("the whole corpus, with no proximity loss", 1, {"subspaces.*.weight": 0}),
 }
+_ABLATION_STEPS = 400
 
 
 @dataclass
@@ -67,11 +66,17 @@ class Experiment:
     def candidates(self, name: str, make: Callable[[], list[list[Candidate]]]) -> list[list[Candidate]]:
         return [[Candidate(*each) for each in own] for own in self.kept(f"{name}-{self.weights}", make)]
 
-    def test_paraphrases(self) -> list[list[Candidate]]:
+    def cases(self, split: str) -> list[exemplars.Case]:
+        return [
+            exemplars.Case(*own)
+            for own in self.kept(f"cases-{split}", lambda: exemplars.fitting_cases(split))
+        ]
+
+    def paraphrases(self, split: str) -> list[list[Candidate]]:
         """Of any confidence, so that every threshold can be scored."""
-        texts = self.everyday("test")[1]
+        texts = self.everyday(split)[1]
         return self.candidates(
-            "test", lambda: self.model.paraphrase(texts, count=scoring.COUNT, min_confidence=0)
+            split, lambda: self.model.paraphrase(texts, count=scoring.COUNT, min_confidence=0)
         )
 
     def read(self, name: str, pairs: Iterable[tuple[str, str | None]], real: Iterable[str] = ()) -> Readings:
@@ -90,19 +95,16 @@ def _pairs(texts: Iterable[str], found: Iterable[Iterable[Candidate]]) -> list[t
 
 def train(run: Experiment) -> None:
     """The check keeps the released calibration, until `calibrate` fits its own."""
-    real, first, second = real_sentences(run.data / "everyday/patterns.csv"), run.runs / "1", run.runs / "2"
-    building.train_on_families(first)
-    building.train_on_labels(second, first, training_labels(real, "[12]"))
-    passes = building.check_passes(real, building.trial_labels(run.data / "labels/train.csv"))
-    check, released = building.trained_check(run.runs, passes), Check.load(BUNDLED)
+    build = building.Build(run.data, run.runs)
+    check, released = Check.load(build.student(2)), Check.load(BUNDLED)
     check.calibration, check.threshold = released.calibration, released.threshold
-    building.bundle(second)
+    building.bundle(build.generator(2))
     BUNDLED.write_bytes(check.to_bytes())
 
 
 def calibrate(run: Experiment) -> None:
     _, texts = run.everyday("dev")
-    found = run.candidates("dev", lambda: run.model.paraphrase(texts, count=2, min_confidence=0))
+    found = run.paraphrases("dev")
     readings, check = run.read("dev", _pairs(texts, found), texts), Check.load(BUNDLED)
     points = scoring.calibrated_curve(check, readings, texts, found)
     check.threshold = scoring.chosen_threshold(points)
@@ -112,13 +114,14 @@ def calibrate(run: Experiment) -> None:
 
 def everyday(run: Experiment) -> None:
     (domains, texts), model, least = run.everyday("test"), run.model, Check.load(BUNDLED).threshold
-    found = run.test_paraphrases()
+    found = run.paraphrases("test")
     first = [own[:1] for own in found]
     several = [[each for each in own if shown(each, least)] for own in found]
     small = PolarizedVAE.from_pretrained("english")
     systems = {
         "english-base": [shown(own[0], least) for own in first],
         "english": run.kept("small", lambda: [shown(own[0]) for own in small.paraphrase(texts, count=1)]),
+        "prompted": run.kept("prompted", lambda: prompted_paraphrases(texts)),
         "no check": run.kept(f"unchecked-{run.weights}", lambda: scoring.unchecked(model, texts)),
     }
     others = [pair for outputs in systems.values() for pair in zip(texts, outputs, strict=True)]
@@ -133,22 +136,12 @@ def everyday(run: Experiment) -> None:
     _write("everyday", result)
 
 
-def prompted(run: Experiment) -> None:
-    """On a part of test only: the model takes seconds for each sentence."""
-    texts, least = run.everyday("test")[1], Check.load(BUNDLED).threshold
-    found = run.test_paraphrases()
-    some, ours = texts[::_PROMPTED_EVERY], [shown(own[0], least) for own in found[::_PROMPTED_EVERY]]
-    theirs = run.kept("prompted", lambda: prompted_paraphrases(some))
-    readings = run.read("test", [*zip(some, ours, strict=True), *zip(some, theirs, strict=True)], texts)
-    _write("prompted", {"theirs": readings.shares(some, theirs), "ours": readings.shares(some, ours)})
-
-
 def transfers(run: Experiment) -> None:
     model, (sources, others) = run.model, exemplars.random_exemplars("test")
     found = run.candidates("random", lambda: model.candidates(sources, syntax=others, count=1))
     fitting = run.kept(
         f"fitting-{run.weights}",
-        lambda: exemplars.reference_bleu(model, exemplars.fitting_cases("test")[::2]),
+        lambda: exemplars.reference_bleu(model, run.cases("test")),
     )
     pairs = Snli(run.data / "snli").transfer_pairs("test")
     columns = pairs.texts[:SNLI_PAIRS], pairs.exemplars[:SNLI_PAIRS]
@@ -202,24 +195,31 @@ def automatic(run: Experiment) -> None:
 
 
 def ablations(run: Experiment) -> None:
-    """One pass over the families each, without the labels. On half of dev, with the bundled check."""
-    texts, cases = run.everyday("dev")[1], exemplars.fitting_cases("dev")[::3]
-    some, results = texts[::2], {}
-
-    def measured(name: str) -> dict[str, Any]:
-        building.train_on_families(run.runs / name, *ABLATIONS[name][1:])
-        model = PolarizedVAE.from_pretrained(run.runs / name)
-        outputs = [shown(own[0]) for own in model.paraphrase(some, count=1)]
-        return {"outputs": outputs, "bleu": exemplars.reference_bleu(model, cases)}
-
+    """Equal steps on the families alone, scored on dev. The bundled check ranks, and withholds nothing."""
+    texts, results = run.everyday("dev")[1], {}
     for name, (title, *_) in ABLATIONS.items():
-        results[title] = run.kept(f"ablation-{name}-{run.weights}", partial(measured, name))
-    pairs = [pair for own in results.values() for pair in zip(some, own["outputs"], strict=True)]
+        results[title] = run.kept(f"ablation-{name}", partial(_ablation, run, name))
+    pairs = [pair for own in results.values() for pair in zip(texts, own["outputs"], strict=True)]
     readings = run.read("dev", pairs, texts)
-    rows = {
-        name: readings.shares(some, own["outputs"]) | {"bleu": own["bleu"]} for name, own in results.items()
+    rows = {name: own | {"outputs": readings.shares(texts, own["outputs"])} for name, own in results.items()}
+    _write("ablations", {"runs": rows, "steps": _ABLATION_STEPS})
+
+
+def _ablation(run: Experiment, name: str) -> dict[str, Any]:
+    (_, every, settings), out = ABLATIONS[name], run.runs / name
+    pairs = families.pairs(families.families("train")[::every])
+    building.train_generator(out, pairs, settings=settings | {"training.max_steps": _ABLATION_STEPS})
+    model = PolarizedVAE.from_pretrained(out)
+    found = model.paraphrase(run.everyday("dev")[1], count=1, min_confidence=0)
+    return {
+        "outputs": [shown(own[0]) for own in found],
+        "bleu": exemplars.reference_bleu(
+            model, run.cases("dev"), decoding=Decoding(rank=False), min_confidence=0
+        ),
+        "negation": challenges.negation_share(
+            [model.encode(own, subspaces=["semantics"])["semantics"] for own in families.opposites("dev")]
+        ),
     }
-    _write("ablations", {"runs": rows})
 
 
 def page(_: Experiment) -> None:
@@ -227,6 +227,5 @@ def page(_: Experiment) -> None:
 
 
 PARTS = {
-    own.__name__: own
-    for own in (train, calibrate, everyday, prompted, transfers, forms, automatic, ablations, page)
+    own.__name__: own for own in (train, calibrate, everyday, transfers, forms, automatic, ablations, page)
 }

@@ -67,3 +67,9 @@ def test_a_kept_phrase_has_to_stay_whole_and_in_its_case():
 def test_a_text_that_has_a_stand_ins_name_keeps_it():
     protected = Protected("Send Z1 to ana@example.org.")
     assert protected.restore(protected.masked) == protected.text != protected.masked
+
+
+def test_a_quotation_keeps_the_mark_before_its_end():
+    protected = Protected("“We are late,” said the driver.")
+    assert protected.restore("The driver said, “We are late.”") is None
+    assert protected.restore("“We are late,” the driver said.")

@@ -6,19 +6,20 @@ subspaces:
     criterion: pairs
     loss: infonce
     mined_negative: true
+    temperature: 0.1
     weight: 2
-    kl_weight: 0.003
+    kl_weight: 0.0005
     from_positive: 1
     memory: {dropout: 0.1}
   syntax:
     size: 64
-    encoder: {kind: gru, embedding_size: 48, hidden_size: 96}
+    encoder: {kind: gru, embedding_size: 64, hidden_size: 160}
     criterion: tree
     mining: {depth: 4, alike: 8, unlike: 9}
     loss: infonce
     weight: 2
     kl_weight: 0.01
-    from_positive: 0.3
+    from_positive: 0.5
 decoder:
   kind: pretrained
 pretrained:

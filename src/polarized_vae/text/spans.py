@@ -52,7 +52,6 @@ _SPAN = regex.compile(
     regex.VERBOSE,
 )
 _OPAQUE = regex.compile(rf"{_CODE_SPAN} | (?<!\S)\S*?[/\\]\S*[/\\]\S*[\w/]", regex.VERBOSE)
-_MARK_INSIDE_QUOTE = regex.compile(r"""[.,](?=["”'’]$)""")
 _SPACE = regex.compile(r"\s")
 
 EMOJI = regex.compile(_EMOJI)
@@ -109,8 +108,7 @@ class Protected:
         )
 
     def _count(self, text: str) -> Counter[str]:
-        # A comma or full stop inside a closing quotation mark belongs to the sentence round it.
-        spans = Counter(_MARK_INSIDE_QUOTE.sub("", text[start:stop]) for start, stop in find_spans(text))
+        spans = Counter(text[start:stop] for start, stop in find_spans(text))
         return spans + Counter(found for phrase in self._keep for found in phrase.findall(text))
 
 

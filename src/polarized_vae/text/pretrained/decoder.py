@@ -24,7 +24,7 @@ _STYLE_SLOTS, _MEANING_SLOTS = 2, 4  # vectors that a code adds to the memory
 _PROMPT_SCALE = 0.1  # of the vectors that they join, so that Adam's first steps do not swamp those
 
 # Shares of training. A rewrite is decoded from its form's place, or else from a sentence's code.
-_FROM_PLACE = 0.7
+_FROM_PLACE = 0.6
 _RANDOM_EXEMPLAR = 0.3  # of families: one member is decoded from an unrelated sentence's code
 _UNLISTED = 0.1  # of sentences that rewrite nothing, for each of: no memory, itself, a positive
 _UNLIKELIHOOD_WEIGHT = 3.0
@@ -160,8 +160,10 @@ class PretrainedDecoder(nn.Module):
         """A form's place, the sentence's own code, or an exemplar that the sentence only comes nearest to."""
         placed = (forms >= 0) & ((rng.random(len(forms)) < _FROM_PLACE) | (faults >= 0))
         givers, unit = np.arange(len(forms)), functional.normalize(own.detach().float()).cpu().numpy()
-        for source in dict.fromkeys(sources):
-            family = np.flatnonzero(np.array([other == source for other in sources]) & (faults < 0))
+        numbers = {source: at for at, source in enumerate(dict.fromkeys(sources))}
+        families = np.array([numbers[source] for source in sources])
+        for number in numbers.values():
+            family = np.flatnonzero((families == number) & (faults < 0))
             exemplar = rng.integers(len(sources))
             if len(family) > 1 and exemplar not in family and rng.random() < _RANDOM_EXEMPLAR:
                 nearest = family[(unit[family] @ unit[exemplar]).argmax()]

@@ -96,13 +96,16 @@ class Rewriter:
         attempts = [[Attempt(form, cost) for cost in _FORM_COPY_COSTS]] * len(texts)
         checked, found = self.checked(texts, propose(self.decoder, texts, attempts)), []
         for source, own in zip(sources, map(self._rewrites, sources, checked), strict=True):
-            if form in ("shorter", "longer"):
-                growth = [len(words(each.text)) / len(words(source.text)) - 1 for each in own]
-                formed = [(share if form == "longer" else -share) >= _LENGTH_CHANGE for share in growth]
-            else:
-                formed = self.have_form([each.text for each in own], form)
+            formed = self.took_form([(source.text, each.text) for each in own], form)
             found.append(_best_first([each for each, has in zip(own, formed, strict=True) if has]))
         return found
+
+    def took_form(self, pairs: Sequence[tuple[str, str]], form: str) -> list[bool]:
+        """Of each (source, rewrite), whether the rewrite has the form."""
+        if form not in ("shorter", "longer"):
+            return self.have_form([text for _, text in pairs], form)
+        growth = (len(words(text)) / max(len(words(source)), 1) - 1 for source, text in pairs)
+        return [(share if form == "longer" else -share) >= _LENGTH_CHANGE for share in growth]
 
     @torch.no_grad()
     def have_form(self, texts: Sequence[str], form: str) -> list[bool]:
