@@ -36,7 +36,7 @@ from polarized_vae.text.pretrained.check import Check
 
 SEED = 0
 TEACHER = "cross-encoder/nli-deberta-v3-large@bab4bc7178836f731dcfd18c06ca9def0a137712"
-LABELS = {1: "[0-4]", 2: "[0-5]"}  # the files of corpus/labels that each round reads
+LABELS = {1: "[0-4]", 2: "[0-5]"}  # the files of corpus/labels that each round's checks read
 GENERATOR = {
     "training.batch_size": 192,
     "training.learning_rate": 0.0015,
@@ -69,7 +69,7 @@ class Build:
         return out
 
     def generator_pairs(self, number: int) -> list[dict[str, str]]:
-        own = training_labels(self.real, LABELS[number])
+        own = training_labels(self.real, LABELS[1])
         own += self_labels(self.samples(number - 1)) if number > 1 else ()
         return [*families.pairs(families.families("train")), *labels.pairs(own)]
 
