@@ -15,7 +15,7 @@ from polarized_vae.support.progress import narrated
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m experiments.english_base", description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds everyday/, labels/, snli/ and stsb/")
+    parser.add_argument("data", type=Path, help="the folder of the data that README.md lists")
     parser.add_argument("parts", nargs="*", default=["train"], help=f"of {', '.join(PARTS)}")
     parser.add_argument("--runs", type=Path, default=Path("runs/english-base"), help="where work is kept")
     arguments = parser.parse_args()

@@ -46,8 +46,9 @@ def split_of(family: Family) -> str:
     return {0: "test", 1: "dev"}.get(zlib.crc32(family[0].text.lower().encode()) % 40, "train")
 
 
-def families(split: str, folder: Path = CORPUS / "families") -> list[Family]:
-    every = (family for file in sorted(folder.glob("*.txt")) for family in read_families(file))
+def families(split: str, part: str = "*") -> list[Family]:
+    files = sorted(CORPUS.glob(f"families/{part}/*.txt"))
+    every = (family for file in files for family in read_families(file))
     return [family for family in every if split_of(family) == split]
 
 

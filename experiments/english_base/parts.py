@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from experiments.english_base.baselines import prompted_paraphrases
 from experiments.english_base.page import RESULTS, write_page
 from experiments.english_base.readings import Readings
 from experiments.english_base.scoring import shown
+from experiments.english_base.sources import real_sentences
 from experiments.machine import describe_machine
 from experiments.results import write_result
 from experiments.snli import Snli
@@ -33,11 +34,10 @@ from polarized_vae.text.pretrained.sentence_vectors import sentence_vectors
 SNLI_PAIRS = 200
 # By each run's folder: its title, one in how many families it trains on, and its settings.
 ABLATIONS = {
-    "whole": ("the whole corpus", 1, {}),
-    "quarter": ("a quarter of the corpus", 4, {}),
-    "no-proximity": ("the whole corpus, with no proximity loss", 1, {"subspaces.*.weight": 0}),
+    "1": ("all of them", 1, {}),
+    "quarter": ("a quarter", 4, {}),
+    "no-proximity": ("a quarter, with no proximity loss", 4, {"subspaces.*.weight": 0}),
 }
-_ABLATION_STEPS = 400
 
 
 @dataclass
@@ -95,10 +95,12 @@ def _pairs(texts: Iterable[str], found: Iterable[Iterable[Candidate]]) -> list[t
 
 def train(run: Experiment) -> None:
     """The check keeps the released calibration, until `calibrate` fits its own."""
-    build = building.Build(run.data, run.runs)
-    check, released = Check.load(build.student(2)), Check.load(BUNDLED)
+    real = real_sentences(run.data)
+    generator = building.trained_generator(run.runs, building.generator_passes(real))
+    passes = building.check_passes(real, building.trial_labels(run.data / "labels/train.csv"))
+    check, released = building.trained_check(run.runs, passes), Check.load(BUNDLED)
     check.calibration, check.threshold = released.calibration, released.threshold
-    building.bundle(build.generator(2))
+    building.bundle(generator)
     BUNDLED.write_bytes(check.to_bytes())
 
 
@@ -139,10 +141,8 @@ def everyday(run: Experiment) -> None:
 def transfers(run: Experiment) -> None:
     model, (sources, others) = run.model, exemplars.random_exemplars("test")
     found = run.candidates("random", lambda: model.candidates(sources, syntax=others, count=1))
-    fitting = run.kept(
-        f"fitting-{run.weights}",
-        lambda: exemplars.reference_bleu(model, run.cases("test")),
-    )
+    cases = run.cases("test")[::2]
+    fitting = run.kept(f"fitting-{run.weights}", lambda: exemplars.reference_bleu(model, cases))
     pairs = Snli(run.data / "snli").transfer_pairs("test")
     columns = pairs.texts[:SNLI_PAIRS], pairs.exemplars[:SNLI_PAIRS]
     outputs = run.kept(f"snli-{run.weights}", lambda: model.transfer(columns[0], syntax=columns[1]))
@@ -195,30 +195,30 @@ def automatic(run: Experiment) -> None:
 
 
 def ablations(run: Experiment) -> None:
-    """Equal steps on the families alone, scored on dev. The bundled check ranks, and withholds nothing."""
+    """One pass each over the first part of the families. Scored on dev, with nothing withheld."""
     texts, results = run.everyday("dev")[1], {}
+
+    def trained(name: str) -> PolarizedVAE:
+        _, every, settings = ABLATIONS[name]
+        pairs = families.pairs(families.families("train", "1")[::every])
+        return building.train_generator(run.runs / name, pairs, settings=settings)
+
     for name, (title, *_) in ABLATIONS.items():
-        results[title] = run.kept(f"ablation-{name}", partial(_ablation, run, name))
-    pairs = [pair for own in results.values() for pair in zip(texts, own["outputs"], strict=True)]
+        results[title] = run.kept(f"ablation-{name}", lambda name=name: ablation_scores(run, trained(name)))
+    pairs = [pair for own in results.values() for pair in zip(texts[::2], own["outputs"], strict=True)]
     readings = run.read("dev", pairs, texts)
-    rows = {name: own | {"outputs": readings.shares(texts, own["outputs"])} for name, own in results.items()}
-    _write("ablations", {"runs": rows, "steps": _ABLATION_STEPS})
+    rows = {
+        name: own | {"outputs": readings.shares(texts[::2], own["outputs"])} for name, own in results.items()
+    }
+    _write("ablations", {"runs": rows})
 
 
-def _ablation(run: Experiment, name: str) -> dict[str, Any]:
-    (_, every, settings), out = ABLATIONS[name], run.runs / name
-    pairs = families.pairs(families.families("train")[::every])
-    building.train_generator(out, pairs, settings=settings | {"training.max_steps": _ABLATION_STEPS})
-    model = PolarizedVAE.from_pretrained(out)
-    found = model.paraphrase(run.everyday("dev")[1], count=1, min_confidence=0)
+def ablation_scores(run: Experiment, model: PolarizedVAE) -> dict[str, Any]:
+    found = model.paraphrase(run.everyday("dev")[1][::2], count=1, min_confidence=0)
+    unranked: dict[str, Any] = {"decoding": Decoding(rank=False), "min_confidence": 0}
     return {
         "outputs": [shown(own[0]) for own in found],
-        "bleu": exemplars.reference_bleu(
-            model, run.cases("dev"), decoding=Decoding(rank=False), min_confidence=0
-        ),
-        "negation": challenges.negation_share(
-            [model.encode(own, subspaces=["semantics"])["semantics"] for own in families.opposites("dev")]
-        ),
+        "bleu": exemplars.reference_bleu(model, run.cases("dev")[::3], **unranked),
     }
 
 

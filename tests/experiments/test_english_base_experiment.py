@@ -56,3 +56,15 @@ def test_an_output_counts_only_once_it_is_read(tmp_path, monkeypatch):
     Readings("dev", REAL).require(pairs, waiting)
     kinds = [Readings("dev", REAL).kind(REAL[0], text) for text in (*outputs, None)]
     assert kinds == ["usable", "trivial", "wrong", "unchanged"]
+
+
+@pytest.mark.parametrize(
+    ("text", "opposite"),
+    [
+        ("Nobody came, and we can't wait.", "Somebody came, and we can wait."),
+        ("it doesn't work without a key", "it does work with a key"),
+        ("No, the knot is a no-go.", None),
+    ],
+)
+def test_a_sentence_is_affirmed_by_whole_words(text, opposite):
+    assert families.affirmed(text) == opposite

@@ -13,7 +13,7 @@ subspaces:
     memory: {dropout: 0.1}
   syntax:
     size: 64
-    encoder: {kind: gru, embedding_size: 64, hidden_size: 160}
+    encoder: {kind: gru, embedding_size: 48, hidden_size: 96}
     criterion: tree
     mining: {depth: 4, alike: 8, unlike: 9}
     loss: infonce

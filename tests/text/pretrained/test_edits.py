@@ -37,3 +37,10 @@ def test_the_cheapest_edits_that_change_enough_are_chosen():
         ("we have to get a large table for the old shop", (need, big, buy)),
         ("we have to get a huge table for the old shop", (need, large, buy)),
     ]
+
+
+def test_edits_that_are_each_enough_are_joined_only_where_several_rewrites_are_wanted():
+    source, edits = "buy a big desk", [Edit(((0, 3, "get"),), 0.1), Edit(((5, 9, " large"),), 0.2)]
+    alone, joined = ([text for text, _ in cheapest_rewrites(source, edits, 5, own)] for own in (False, True))
+    assert alone == ["get a big desk", "buy a large desk"]
+    assert joined == [*alone, "get a large desk"]

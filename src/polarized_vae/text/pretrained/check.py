@@ -26,9 +26,10 @@ BACKBONE = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5e
 BUNDLED = Path(__file__).with_name("check.safetensors")
 PURPOSE = "checks that each rewrite is natural and means the same"
 
+_RANK = 32
 _FROZEN_LAYERS = 3  # the lowest have no adapters, so no gradient has to pass through them
 _KEPT, _BESIDE, _MOVED, _CHANGED = range(4)
-_BATCH, _GPU_BATCH = 32, 192
+_BATCH = 32
 
 
 class Marked(NamedTuple):
@@ -48,11 +49,11 @@ class Verdict(NamedTuple):
 class Check(nn.Module):
     calibration: Tensor  # see `confidence`
 
-    def __init__(self, backbone: str = BACKBONE, rank: int = 32) -> None:
+    def __init__(self, backbone: str = BACKBONE) -> None:
         super().__init__()
         checkpoint, self._tokenizer = Checkpoint(backbone, PURPOSE), tokenizer_of(backbone, PURPOSE)
         adapted = rf"encoder\.layer\.(?![0-{_FROZEN_LAYERS - 1}]\.).*"
-        self.backbone = Backbone(checkpoint, "AutoModelForSequenceClassification", rank, adapted)
+        self.backbone = Backbone(checkpoint, "AutoModelForSequenceClassification", _RANK, adapted)
         width = checkpoint.config["hidden_size"]
         self.marks = nn.Parameter(0.05 * torch.randn(8, width))
         self.token_cost = nn.Sequential(nn.Linear(width, 128), nn.GELU(), nn.Linear(128, 1))
@@ -65,11 +66,9 @@ class Check(nn.Module):
     def load(cls, file: Path) -> Self:
         with safe_open(file, "pt") as stored:
             settings = json.loads(stored.metadata()["settings"])
-            weights = {name: stored.get_tensor(name) for name in stored.keys()}  # noqa: SIM118
-        rank = next(len(own) for name, own in weights.items() if name.endswith(".down"))
-        check = cls(settings["backbone"], rank)
-        check.threshold = settings["threshold"]
-        check.load_state_dict(weights)
+            check = cls(settings["backbone"])
+            check.threshold = settings["threshold"]
+            check.load_state_dict({name: stored.get_tensor(name) for name in stored.keys()})  # noqa: SIM118
         return check
 
     def to_bytes(self) -> bytes:
@@ -98,9 +97,8 @@ class Check(nn.Module):
         marked = [self.mark(*pair) for pair in pairs]
         order = sorted(range(len(marked)), key=lambda at: len(marked[at].ids))
         verdicts: dict[int, Verdict] = {}
-        size = _GPU_BATCH if self.marks.is_cuda else _BATCH
-        for start in range(0, len(order), size):
-            rows = order[start : start + size]
+        for start in range(0, len(order), _BATCH):
+            rows = order[start : start + _BATCH]
             for at, costs in zip(rows, self([marked[at] for at in rows]).cpu().numpy(), strict=True):
                 own = marked[at]
                 sums = np.bincount(np.add(own.owners, 1), costs[: len(own.ids)], len(own.hunks) + 1)

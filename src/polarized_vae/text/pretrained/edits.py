@@ -59,8 +59,13 @@ def applied(source: str, replacements: Iterable[tuple[int, int, str]]) -> str:
     return source.strip()
 
 
-def cheapest_rewrites(source: str, edits: Sequence[Edit], count: int) -> list[tuple[str, tuple[Edit, ...]]]:
-    """The cheapest sets of edits that change enough of the source, and that do not touch each other."""
+def cheapest_rewrites(
+    source: str, edits: Sequence[Edit], count: int, supersets: bool = False
+) -> list[tuple[str, tuple[Edit, ...]]]:
+    """The cheapest sets of edits that change enough of the source, and that do not touch each other.
+
+    With `supersets`, a set that is enough already may take more edits: never the best, but another rewrite.
+    """
     growing: list[tuple[float, tuple[Edit, ...]]] = [(0.0, ())]
     enough: dict[str, tuple[float, tuple[Edit, ...]]] = {}
     for edit in sorted(edits, key=lambda edit: edit.cost):
@@ -69,9 +74,10 @@ def cheapest_rewrites(source: str, edits: Sequence[Edit], count: int) -> list[tu
                 continue
             grown = (cost + edit.cost, (*chosen, edit))
             text = applied(source, [each for own in grown[1] for each in own.replacements])
-            if share_changed(source, text) < LEAST_CHANGE:
+            is_enough = share_changed(source, text) >= LEAST_CHANGE
+            if supersets or not is_enough:
                 growing.append(grown)
-            elif text not in enough or grown[0] < enough[text][0]:
+            if is_enough and (text not in enough or grown[0] < enough[text][0]):
                 enough[text] = grown
         growing = sorted(growing, key=lambda own: own[0])[:_KEPT_SETS]
     return [(text, chosen) for text, (_, chosen) in sorted(enough.items(), key=lambda own: own[1][0])[:count]]

@@ -11,7 +11,7 @@ from polarized_vae.config import Decoding
 from polarized_vae.text.pretrained.decoder import PretrainedDecoder
 from polarized_vae.text.pretrained.sentences import Ids, padded
 
-_ROWS, _GPU_ROWS = 64, 512  # hypotheses decoded together
+_ROWS = 64  # hypotheses decoded together
 _SPARE_TOKENS = 16  # an output may be this much longer than one and a half sources
 _MOST_TOKENS = 512
 _ALONE_TOKENS = 64  # the longest output without a source
@@ -41,8 +41,7 @@ def generate(
 ) -> list[Generated]:
     order = sorted(range(len(jobs)), key=lambda at: (len(jobs[at].source), jobs[at].source))
     found: dict[int, Generated] = {}
-    size = (_GPU_ROWS if decoder.places.is_cuda else _ROWS) // decoding.beam
-    for start in range(0, len(order), size):
+    for start in range(0, len(order), size := _ROWS // decoding.beam):
         part = order[start : start + size]
         search = _Search(decoder, [jobs[at] for at in part], decoding, generator)
         found |= dict(zip(part, search.run(), strict=True))

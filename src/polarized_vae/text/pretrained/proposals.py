@@ -78,7 +78,7 @@ def _surprises(source: str, output: Generated) -> dict[Hunk, float]:
 
 
 def recombined(
-    source: str, judged: Iterable[tuple[Proposal, Mapping[Hunk, float]]], count: int
+    source: str, judged: Iterable[tuple[Proposal, Mapping[Hunk, float]]], count: int, supersets: bool = False
 ) -> list[Proposal]:
     """New rewrites from the cheapest edits of the proposals, each given with the cost of its hunks.
 
@@ -95,7 +95,7 @@ def recombined(
             if key not in edits or cost < edits[key].cost:
                 edits[key], origins[key] = Edit(key, cost), (proposal.form, surprise)
     made = []
-    for text, chosen in cheapest_rewrites(source, list(edits.values()), count):
+    for text, chosen in cheapest_rewrites(source, list(edits.values()), count, supersets):
         forms, surprises = zip(*(origins[edit.replacements] for edit in chosen), strict=True)
         form, own = next((form for form in forms if form != "reworded"), "reworded"), hunks(source, text)
         made.append(Proposal(text, form, dict.fromkeys(own, sum(surprises) / len(own))))

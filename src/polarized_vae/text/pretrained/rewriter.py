@@ -29,11 +29,11 @@ _ROUNDS: tuple[tuple[tuple[float, ...], dict[int, float]], ...] = (
     ((0.5, 2.2), {1: 0.0}),
     ((3.0,), {2: 0.0, 3: 0.0, 0: 1.0}),
     ((1.7, 4.0), {4: 0.0, 1: 1.0}),
+    ((0.0, 2.6), {5: 0.0, 2: 1.0}),
 )
 _SAFE = 0.92  # a confidence that further rounds would hardly raise
 _FORMS_TRIED_FOR_EXEMPLAR = 6
 _FORM_COPY_COSTS = (0.0, 1.0, 2.0)
-_SPARE_RECOMBINATIONS = 2
 _LENGTH_CHANGE = 0.15  # of the words, for `shorter` and `longer`
 _COST_PER_DISTANCE = 10.0  # in the syntax subspace, against the confidence
 
@@ -76,7 +76,7 @@ class Rewriter:
             self._add(texts, checked, rows, propose(self.decoder, [texts[row] for row in rows], attempts))
             judged = ([(each.proposal, each.verdict.hunks) for each in checked[row]] for row in rows)
             mixed = [
-                recombined(texts[row], own, count + _SPARE_RECOMBINATIONS)
+                recombined(texts[row], own, 2 * count + 1, supersets=count > 1)
                 for row, own in zip(rows, judged, strict=True)
             ]
             self._add(texts, checked, rows, mixed)
