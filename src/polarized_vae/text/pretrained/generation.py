@@ -1,6 +1,7 @@
 """Token by token from a prompt: greedily, sampled or with a beam."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from polarized_vae.text.pretrained.decoder import PretrainedDecoder
 from polarized_vae.text.pretrained.sentences import Ids, padded
 
 _ROWS = 64  # hypotheses decoded together
+_JITTER = 0.8  # nats, the standard deviation of a bias
 _SPARE_TOKENS = 16  # an output may be this much longer than one and a half sources
 _MOST_TOKENS = 512
 _ALONE_TOKENS = 64  # the longest output without a source
@@ -24,6 +26,7 @@ class Job(NamedTuple):
     style: Tensor
     copy_cost: float = 0.0  # nats taken from a token that would go on copying the source
     meaning: Tensor | None = None  # needed only where the source is empty
+    jitter: int = 0  # the seed of a fixed bias for each token, which breaks near ties another way. 0: none
 
 
 class Generated(NamedTuple):
@@ -83,6 +86,9 @@ class _Search:
         self._sources, self._real = framed.numpy(), real.numpy()
         self._columns = order[np.searchsorted(self._tokens[order], self._sources)]
         self._costs = np.array([job.copy_cost for job in jobs], np.float32)
+        size = decoder.tokenizer.get_vocab_size()
+        self._biases = np.array([_biases(job.jitter, size)[self._tokens] for job in jobs])
+        self._biases[:, self._tokens == decoder.end] = 0
         self._limits = np.array(
             [
                 min(3 * len(ids) // 2 + _SPARE_TOKENS, _MOST_TOKENS) if ids else _ALONE_TOKENS
@@ -116,7 +122,7 @@ class _Search:
     def _with_copy_costs(self, scores: np.ndarray, owners: np.ndarray, last: np.ndarray) -> np.ndarray:
         """A token costs more where it follows the last one in the source too."""
         rows, places = np.nonzero((self._sources[owners, :-1] == last) & self._real[owners, 1:])
-        biased = scores.copy()
+        biased = scores + self._biases[owners]
         biased[rows, self._columns[owners[rows], places + 1]] -= self._costs[owners[rows]]
         return biased
 
@@ -149,6 +155,11 @@ class _Search:
                 by_word.append(0.0)
             by_word[-1] += surprise
         return Generated(tokenizer.decode(ids).strip(), ended, by_word)
+
+
+@cache
+def _biases(seed: int, size: int) -> np.ndarray:
+    return bool(seed) * _JITTER * np.random.default_rng(seed).standard_normal(size, np.float32)
 
 
 def _log_softmax(logits: np.ndarray) -> np.ndarray:

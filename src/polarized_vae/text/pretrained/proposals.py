@@ -24,6 +24,7 @@ class Attempt(NamedTuple):
     form: str  # one of FORMS, or EXEMPLAR
     copy_cost: float = 0.0
     style: Tensor | None = None  # None: the form's place
+    jitter: int = 0  # see `Job`
 
 
 class Proposal(NamedTuple):
@@ -55,7 +56,12 @@ def propose(
     places, ids = decoder.places.detach().cpu(), token_ids(decoder.tokenizer, sources)
     flat = [(row, attempt) for row, own in enumerate(attempts) for attempt in own]
     jobs = [
-        Job(ids[row], places[FORMS.index(own.form)] if own.style is None else own.style, own.copy_cost)
+        Job(
+            ids[row],
+            places[FORMS.index(own.form)] if own.style is None else own.style,
+            own.copy_cost,
+            jitter=own.jitter,
+        )
         for row, own in flat
     ]
     found: list[dict[str, Proposal]] = [{} for _ in sources]

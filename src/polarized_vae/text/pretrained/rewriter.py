@@ -23,17 +23,17 @@ from polarized_vae.text.pretrained.proposals import (
 from polarized_vae.text.spans import Protected
 
 # A cost on copying makes the generator show the edits that it would make next.
-# Each round has such costs for rewordings, and for other forms by their rank, from the likeliest.
-_ROUNDS: tuple[tuple[tuple[float, ...], dict[int, float]], ...] = (
-    ((1.2,), {0: 0.0}),
-    ((0.5, 2.2), {1: 0.0}),
-    ((3.0,), {2: 0.0, 3: 0.0, 0: 1.0}),
-    ((1.7, 4.0), {4: 0.0, 1: 1.0}),
-    ((0.0, 2.6), {5: 0.0, 2: 1.0}),
+# An attempt is a form's rank among those that suit the sentence, such a cost, and a jitter. Rank 0 rewords.
+_ROUNDS = (
+    ((0, 1.2, 0), (1, 0.0, 0)),
+    ((0, 0.5, 0), (0, 2.2, 0), (2, 0.0, 0)),
+    ((0, 1.0, 1), (0, 1.8, 2), (1, 0.3, 3), (3, 0.0, 0), (4, 0.0, 0)),
+    ((0, 0.6, 4), (0, 1.4, 5), (0, 3.0, 0), (2, 0.3, 6), (5, 0.0, 0)),
+    ((0, 1.0, 7), (0, 2.0, 8), (1, 0.8, 9), (3, 0.3, 10), (6, 0.0, 0)),
 )
 _SAFE = 0.92  # a confidence that further rounds would hardly raise
 _FORMS_TRIED_FOR_EXEMPLAR = 6
-_FORM_COPY_COSTS = (0.0, 1.0, 2.0)
+_FORM_ATTEMPTS = ((0.0, 0), (1.0, 0), (2.0, 0), (0.0, 1), (0.5, 2))  # copy costs and jitters
 _LENGTH_CHANGE = 0.15  # of the words, for `shorter` and `longer`
 _COST_PER_DISTANCE = 10.0  # in the syntax subspace, against the confidence
 
@@ -62,15 +62,14 @@ class Rewriter:
     def paraphrases(self, sources: Sequence[Protected], count: int, least: float) -> list[list[Rewrite]]:
         """In rounds of attempts. A source that has `count` safe rewrites takes no part in the next."""
         texts = [source.masked for source in sources]
-        forms = likely_forms(self.decoder, texts)
+        forms = [["reworded", *own] for own in likely_forms(self.decoder, texts)]
         checked: list[list[Checked]] = [[] for _ in sources]
         found: list[list[Rewrite]] = [[] for _ in sources]
-        for copy_costs, others in _ROUNDS:
+        for tried in _ROUNDS:
             safe = max(least, _SAFE)
             rows = [row for row, own in enumerate(found) if sum(e.confidence >= safe for e in own) < count]
             attempts = [
-                [Attempt("reworded", cost) for cost in copy_costs]
-                + [Attempt(forms[row][rank], cost) for rank, cost in others.items()]
+                [Attempt(forms[row][rank], cost, jitter=jitter) for rank, cost, jitter in tried]
                 for row in rows
             ]
             self._add(texts, checked, rows, propose(self.decoder, [texts[row] for row in rows], attempts))
@@ -93,7 +92,7 @@ class Rewriter:
     def in_form(self, sources: Sequence[Protected], form: str) -> list[list[Rewrite]]:
         """Only those that do have the form."""
         texts = [source.masked for source in sources]
-        attempts = [[Attempt(form, cost) for cost in _FORM_COPY_COSTS]] * len(texts)
+        attempts = [[Attempt(form, cost, jitter=jitter) for cost, jitter in _FORM_ATTEMPTS]] * len(texts)
         checked, found = self.checked(texts, propose(self.decoder, texts, attempts)), []
         for source, own in zip(sources, map(self._rewrites, sources, checked), strict=True):
             formed = self.took_form([(source.text, each.text) for each in own], form)
