@@ -1,8 +1,10 @@
 """From the corpus to the bundled model. Each step is skipped or resumed if its files are in `runs`."""
 
+import copy
 import csv
 import json
 import random
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -28,6 +30,9 @@ SEED = 0
 _ONE_PASS = {"training.epochs": 1, "training.validate_every": 10_000, "training.dev_examples": 256}
 _FIRST_PASS = {"training.final_learning_rate": 0.0003}
 _LATER_PASS = {"training.learning_rate": 0.0006, "training.final_learning_rate": 0.00002}
+_AVERAGED_PASSES = 3  # of the check. On dev, their mean ranks better than the last alone
+_AGENTLESS = re.compile(r"((?:The|An?|My|Our|Your) \w+(?: \w+)?) (was|were) (\w+ed)((?: (?!by)\w+){0,5}\.)")
+_ROLE_CHANGES = 120
 _NEGATION_WEIGHT = 1.5  # of the learned semantic features. On dev, more costs STS-B and gains little
 
 
@@ -95,12 +100,41 @@ def _written(chosen: Iterable[Family]) -> list[Label]:
     return right
 
 
-def trained_check(runs: Path, passes: Sequence[tuple[Sequence[Label], float]]) -> Check:
+def last_labels(real: Sequence[str]) -> list[Label]:
+    """The newest, with some of the others against drift."""
+    return training_labels(real, "7") + training_labels(real, "[04-6]")[::5] + 2 * _role_changes()
+
+
+def _role_changes() -> list[Label]:
+    """Wrong actives, made by rule: a passive clause takes the subject before it as its agent.
+
+    The generator seldom writes one, so readers never labelled any.
+    """
+    rng, texts = random.Random(SEED), [own.text for family in families.families("train") for own in family]
+    openings = [text[:-1] for text in texts if re.fullmatch(r"(I|We|The \w+) \w+ed( \w+){1,4}\.", text)]
+    passives = [found for text in texts if (found := _AGENTLESS.fullmatch(text))]
+    wrong = []
+    for found in rng.choices(passives, k=_ROLE_CHANGES):
+        subject, verb, rest = found[1][0].lower() + found[1][1:], found[3], found[4]
+        opening = rng.choice(openings) + rng.choice((" and", ", and", " but"))
+        source = f"{opening} {subject} {found[2]} {verb}{rest}"
+        wrong.append(Label(source, f"{opening} {verb} {subject}{rest}", False))
+    return wrong
+
+
+def trained_check(
+    runs: Path, passes: Sequence[tuple[Sequence[Label], float]], last: Sequence[Label]
+) -> Check:
+    """The mean of the later passes, and then a gentle pass over `last`."""
     torch.manual_seed(SEED)
-    check = Check()
+    check, states = Check(), []
     with training_arithmetic():
         for number, (labelled, rate) in enumerate(passes):
             train_check(check, labelled, rate, runs / f"check-{number}.safetensors")
+            states.append(copy.deepcopy(check.state_dict()))
+        later = states[-_AVERAGED_PASSES:]
+        check.load_state_dict({name: torch.stack([own[name] for own in later]).mean(0) for name in later[0]})
+        train_check(check, last, 3e-4, runs / "check-last.safetensors")
     return check
 
 

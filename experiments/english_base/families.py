@@ -69,17 +69,6 @@ def pairs(chosen: Iterable[Family]) -> Iterator[dict[str, str]]:
             yield {"sentence1": source.text, "sentence2": opposite, "label": "0"}
 
 
-def opposites(split: str) -> list[list[str]]:
-    """Three columns: negative sources, a rewording of each, and each without its negation."""
-    rows = [
-        (source.text, rewrite.text, opposite)
-        for source, *rewrites in families(split)
-        for rewrite in rewrites
-        if rewrite.kind in ("reworded", "recast", "free") and (opposite := affirmed(source.text))
-    ]
-    return list(map(list, zip(*rows, strict=True)))
-
-
 def affirmed(text: str) -> str | None:
     """The text without its negations, or None if it has none."""
     opposite, count = _NEGATION.subn(lambda found: _AFFIRMED[found[0].lower()], text)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MultipleLocator, PercentFormatter
 
 from experiments.results import read_results, template
 
@@ -36,5 +36,6 @@ def _draw_thresholds(results: dict[str, Any], path: Path) -> None:
     axes.set(xlabel="wrong, and shown as a rewrite", ylabel="usable", ylim=(0, 1))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.xaxis.set_major_locator(MultipleLocator(0.05))
     axes.grid(alpha=0.3)
     figure.savefig(path, dpi=110)

@@ -1,6 +1,7 @@
 """The parts of `make english-base`. Each one that scores writes one file of `results/`."""
 
 import json
+import random
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ import numpy as np
 from benchmarks.memory import peak_gigabytes
 from experiments.english_base import building, challenges, exemplars, families, scoring
 from experiments.english_base.baselines import prompted_paraphrases
+from experiments.english_base.labels import training_labels
 from experiments.english_base.page import RESULTS, write_page
 from experiments.english_base.readings import Readings
 from experiments.english_base.scoring import shown
@@ -31,7 +33,7 @@ from polarized_vae.text.pretrained.check import BUNDLED, Check
 from polarized_vae.text.pretrained.forms import NAMED_FORMS
 from polarized_vae.text.pretrained.sentence_vectors import sentence_vectors
 
-SNLI_PAIRS = 200
+SNLI_PAIRS, SAMPLED = 200, 1000
 # By each run's folder: its title, one in how many families it trains on, and its settings.
 ABLATIONS = {
     "1": ("all of them", 1, {}),
@@ -50,8 +52,10 @@ class Experiment:
         return PolarizedVAE.from_pretrained()
 
     @cached_property
-    def weights(self) -> str:
-        return fingerprint(*(np.fromfile(file, np.uint8) for file in (DEFAULT / WEIGHTS, BUNDLED)))[:8]
+    def version(self) -> str:
+        """Of the weights and of the search, so that outputs of another are never taken for its own."""
+        files = DEFAULT / WEIGHTS, BUNDLED, *sorted(BUNDLED.parent.glob("*.py"))
+        return fingerprint(*(np.fromfile(file, np.uint8) for file in files))[:8]
 
     def everyday(self, split: str) -> tuple[list[str], list[str]]:
         return scoring.everyday(self.data / "everyday", split)
@@ -64,7 +68,7 @@ class Experiment:
         return json.loads(file.read_text())
 
     def candidates(self, name: str, make: Callable[[], list[list[Candidate]]]) -> list[list[Candidate]]:
-        return [[Candidate(*each) for each in own] for own in self.kept(f"{name}-{self.weights}", make)]
+        return [[Candidate(*each) for each in own] for own in self.kept(f"{name}-{self.version}", make)]
 
     def cases(self, split: str) -> list[exemplars.Case]:
         return [
@@ -98,10 +102,23 @@ def train(run: Experiment) -> None:
     real = real_sentences(run.data)
     generator = building.trained_generator(run.runs, building.generator_passes(real))
     passes = building.check_passes(real, building.trial_labels(run.data / "labels/train.csv"))
-    check, released = building.trained_check(run.runs, passes), Check.load(BUNDLED)
+    check, released = (
+        building.trained_check(run.runs, passes, building.last_labels(real)),
+        Check.load(BUNDLED),
+    )
     check.calibration, check.threshold = released.calibration, released.threshold
     building.bundle(generator)
     BUNDLED.write_bytes(check.to_bytes())
+
+
+def sample(run: Experiment) -> None:
+    """The best rewrites of real sentences that have no labels yet, for the next round of `corpus/labels`."""
+    real = real_sentences(run.data)
+    labelled = {label.source for label in training_labels(real)}
+    fresh = [text for text in real if text not in labelled]
+    texts = random.Random(building.SEED).sample(fresh, min(SAMPLED, len(fresh)))
+    found = run.model.paraphrase(texts, count=3, min_confidence=0.5)
+    run.kept(f"unlabelled-{run.version}", lambda: [pair for pair in _pairs(texts, found) if pair[1]])
 
 
 def calibrate(run: Experiment) -> None:
@@ -122,9 +139,11 @@ def everyday(run: Experiment) -> None:
     small = PolarizedVAE.from_pretrained("english")
     systems = {
         "english-base": [shown(own[0], least) for own in first],
-        "english": run.kept("small", lambda: [shown(own[0]) for own in small.paraphrase(texts, count=1)]),
+        "one": run.kept(f"one-{run.version}", lambda: scoring.only_paraphrases(model, texts)),
+        "fp32": run.kept(f"fp32-{run.version}", lambda: scoring.only_paraphrases(scoring.in_fp32(), texts)),
+        "english": run.kept("small", lambda: scoring.only_paraphrases(small, texts)),
         "prompted": run.kept("prompted", lambda: prompted_paraphrases(texts)),
-        "no check": run.kept(f"unchecked-{run.weights}", lambda: scoring.unchecked(model, texts)),
+        "no check": run.kept(f"unchecked-{run.version}", lambda: scoring.unchecked(model, texts)),
     }
     others = [pair for outputs in systems.values() for pair in zip(texts, outputs, strict=True)]
     readings = run.read("test", [*_pairs(texts, first), *_pairs(texts, several), *others], texts)
@@ -141,11 +160,11 @@ def everyday(run: Experiment) -> None:
 def transfers(run: Experiment) -> None:
     model, (sources, others) = run.model, exemplars.random_exemplars("test")
     found = run.candidates("random", lambda: model.candidates(sources, syntax=others, count=1))
-    cases = run.cases("test")[::2]
-    fitting = run.kept(f"fitting-{run.weights}", lambda: exemplars.reference_bleu(model, cases))
+    cases = run.cases("test")[::3]
+    fitting = run.kept(f"fitting-{run.version}", lambda: exemplars.reference_bleu(model, cases))
     pairs = Snli(run.data / "snli").transfer_pairs("test")
     columns = pairs.texts[:SNLI_PAIRS], pairs.exemplars[:SNLI_PAIRS]
-    outputs = run.kept(f"snli-{run.weights}", lambda: model.transfer(columns[0], syntax=columns[1]))
+    outputs = run.kept(f"snli-{run.version}", lambda: model.transfer(columns[0], syntax=columns[1]))
     readings = run.read("exemplars", _pairs(sources, found))
     result = {
         "fitting": fitting,
@@ -189,7 +208,7 @@ def automatic(run: Experiment) -> None:
         for name, encode in encoders.items()
     }
     command = [sys.executable, "-m", "polarized_vae", "paraphrase", *run.everyday("test")[1][::5]]
-    cold = peak_gigabytes(command, {"PVAE_CACHE": str(run.runs / f"cache-{run.weights}")})
+    cold = peak_gigabytes(command, {"PVAE_CACHE": str(run.runs / f"cache-{run.version}")})
     spans = challenges.score_spans(model, challenges.read_challenge("spans"))
     _write("automatic", {"search": search, "spans": spans, "peak_gigabytes": cold})
 
@@ -204,7 +223,9 @@ def ablations(run: Experiment) -> None:
         return building.train_generator(run.runs / name, pairs, settings=settings)
 
     for name, (title, *_) in ABLATIONS.items():
-        results[title] = run.kept(f"ablation-{name}", lambda name=name: ablation_scores(run, trained(name)))
+        results[title] = run.kept(
+            f"ablation-{name}-{run.version}", lambda name=name: ablation_scores(run, trained(name))
+        )
     pairs = [pair for own in results.values() for pair in zip(texts[::2], own["outputs"], strict=True)]
     readings = run.read("dev", pairs, texts)
     rows = {
@@ -227,5 +248,6 @@ def page(_: Experiment) -> None:
 
 
 PARTS = {
-    own.__name__: own for own in (train, calibrate, everyday, transfers, forms, automatic, ablations, page)
+    own.__name__: own
+    for own in (train, sample, calibrate, everyday, transfers, forms, automatic, ablations, page)
 }

@@ -16,7 +16,7 @@ from polarized_vae.text.pretrained.proposals import Attempt, likely_forms, propo
 
 COUNT = 5
 THRESHOLDS = np.round(np.linspace(0, 1, 101), 2).tolist()
-_HELD_ON_DEV = 0.045  # the wrong share: under the 5% that is promised, since dev is small
+_HELD_ON_DEV = 0.04  # the wrong share: under the 5% that is promised, since dev is small
 
 
 def everyday(folder: Path, split: str) -> tuple[list[str], list[str]]:
@@ -66,20 +66,24 @@ def calibrated_curve(
     rewrites = [
         (text, each) for text, own in zip(texts, found, strict=True) for each in own if not each.reason
     ]
-    features = np.array([Check.features(*_evidence(each)) for _, each in rewrites])
+    features = np.array([Check.features(each.scores) for _, each in rewrites])
     calibrate(check, features, [readings.is_right(text, each.text) for text, each in rewrites])
     again = [
-        [
-            each if each.reason else each._replace(confidence=check.confidence(*_evidence(each)))
-            for each in own
-        ]
+        [each if each.reason else each._replace(confidence=check.confidence(each.scores)) for each in own]
         for own in found
     ]
     return curve(readings, texts, [max(own, key=lambda each: each.confidence) for own in again])
 
 
-def _evidence(candidate: Candidate) -> tuple[float, float]:
-    return candidate.scores["check_cost"], candidate.scores["surprise"]
+def only_paraphrases(model: PolarizedVAE, texts: Sequence[str]) -> list[str | None]:
+    return [shown(own[0]) for own in model.paraphrase(texts, count=1)]
+
+
+def in_fp32() -> PolarizedVAE:
+    """A backbone that counts as trained is never converted to 8 bits."""
+    model = PolarizedVAE.from_pretrained()
+    model._network.decoder.backbone.has_trained = model._medium.check.backbone.has_trained = True
+    return model
 
 
 def unchecked(model: PolarizedVAE, texts: Sequence[str]) -> list[str | None]:

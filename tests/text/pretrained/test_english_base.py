@@ -7,7 +7,10 @@ import pytest
 from polarized_vae import InputError, PolarizedVAE
 from polarized_vae.cli import main
 from polarized_vae.model.hub import DEFAULT
+from polarized_vae.text.pretrained import rounds
 from polarized_vae.text.pretrained.check import BUNDLED
+from polarized_vae.text.pretrained.edits import hunks, share_changed, words
+from polarized_vae.text.pretrained.proposals import Proposal, _opened_like
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +47,7 @@ def test_the_check_prefers_a_right_rewrite_and_withholds_a_wrong_one(model):
     ]
     right, wrong = check.judge([(source, output) for output in outputs])
     assert right.cost < wrong.cost
-    assert check.confidence(wrong.cost, 0) < check.threshold
+    assert check.confidence(wrong.evidence(0)) < check.threshold
 
 
 def test_forms_by_name(model):
@@ -84,3 +87,80 @@ def test_decoding_needs_the_text_and_keeps_its_meaning(model):
         model.decode(own)
     with pytest.raises(InputError, match="Row 1 of 'semantics' is not the code of its text"):
         model.decode(both, words_from=text)
+
+
+def test_an_exemplar_needs_more_confidence_than_a_paraphrase_unless_one_is_asked_for(model):
+    text = "The committee approved the budget."  # as its own exemplar, it has no nearer rewrite
+    default, asked = (model.candidates(text, syntax=text, min_confidence=own)[0][0] for own in (None, 0.5))
+    assert default.reason.endswith("confidence 0.91.")
+    assert asked.reason.endswith("confidence 0.5.")
+
+
+def test_a_chained_round_builds_on_the_safest_rewrite(model):
+    text, first = (
+        "We bought a big house near the lake last year.",
+        "Last year we bought a big house near the lake.",
+    )
+    rewriter = model._medium.rewriter(model._network)
+    earlier = rewriter.checked(
+        [text], [[Proposal(own, "fronted", {}) for own in ("A lake bought us.", first)]]
+    )
+    chained = rounds.Round((rounds.Plan(0, 1),), 1, chained=True)
+    ((second,),) = rounds.proposals(
+        rewriter.decoder, chained, [rounds.Progress(text, ["reworded"], *earlier)]
+    )
+    assert second.text.startswith("Last year") and second.text != first
+    assert list(second.surprises) == hunks(text, second.text)
+
+
+@pytest.mark.parametrize(
+    ("form", "text", "sign"),
+    [
+        ("shorter", "In order to get a refund, you will need to get in touch with the seller.", -1),
+        ("longer", "I can't find the hotel's address.", 1),
+    ],
+)
+def test_a_change_of_length_is_a_clear_one(model, form, text, sign):
+    (found,) = model.paraphrase(text, form=form, count=3, min_confidence=0.2)
+    for own in found:
+        assert own.reason is None
+        assert sign * (len(words(own.text)) / len(words(text)) - 1) >= 0.15
+        assert share_changed(text, own.text) >= 0.2
+
+
+def test_a_form_is_found_although_its_code_alone_leaves_doubt(model):
+    text = "A local charity runs the café at the back of the library."
+    assert (
+        "is run by a local charity" in model.paraphrase(text, form="passive", min_confidence=0.2)[0][0].text
+    )
+
+
+@pytest.mark.parametrize("form", [None, "longer"])
+def test_a_question_is_not_left_half_indirect(model, form):
+    (found,) = model.paraphrase("where do i find the spare key for the shed", form=form, min_confidence=0.5)
+    assert found[0].reason is None
+    assert not [own.text for own in found if "me where do i" in own.text or own.text.startswith("where i")]
+
+
+def test_a_passive_is_not_called_active(model):
+    texts = ["The theory has since been abandoned by most linguists.", "Most linguists like the theory."]
+    passive, active = (own[0] for own in model.paraphrase(texts, form="active", min_confidence=0.2))
+    assert passive.text.startswith("Most linguists have")
+    assert active.reason == "It has the active form already."
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "expected"),
+    [
+        ("It was blocked by regulators.", "regulators blocked it.", "Regulators blocked it."),
+        ("it was blocked by regulators", "regulators blocked it", "regulators blocked it"),
+        ("It was sold by eBay.", "eBay sold it.", "eBay sold it."),
+    ],
+)
+def test_a_plain_word_at_the_front_takes_the_capital(source, output, expected):
+    assert _opened_like(source, output) == expected
+
+
+def test_a_sample_that_reaches_the_length_limit_says_so(model, monkeypatch):
+    monkeypatch.setattr("polarized_vae.text.pretrained.generation._ALONE_TOKENS", 2)
+    assert all(text.endswith(" …") for text in model.sample(3))

@@ -20,6 +20,8 @@ from polarized_vae.text.spans import Protected, phrases_to_keep
 
 _PART = 48  # sentences whose candidates are held at a time
 _DIGITS = 3
+# Of an exemplar's rewrites the nearest is shown, not the safest, so each needs better odds of being right.
+_EXEMPLAR_ODDS = 2.4  # set on dev families with random exemplars
 
 # From sentences, and the row of each one's text, to each one's rewrites or the reason why none was tried.
 Search = Callable[[list[Protected], list[int]], Sequence[list[Rewrite] | str]]
@@ -43,13 +45,17 @@ class Answering:
 
     @cached_property
     def _least(self) -> float:
-        asked = self.request.min_confidence
-        return self.rewriter.check.threshold if asked is None else asked
+        if self.request.min_confidence is not None:
+            return self.request.min_confidence
+        least = self.rewriter.check.threshold
+        if not self.request.exemplars:
+            return least
+        return round(_EXEMPLAR_ODDS * least / (_EXEMPLAR_ODDS * least + 1 - least), 2)
 
     def paraphrases(self, texts: Sequence[str]) -> list[list[Candidate]]:
         request, rewriter = self.request, self.rewriter
         if request.form:
-            return self._answers(texts, self._in_form, f"It has no {request.form} form that reaches")
+            return self._answers(texts, self._in_form, f"No rewrite in the form '{request.form}' reaches")
         if request.template is not None:
             return self._answers(
                 texts, self._template_search(request.template), "No rewrite with that template reaches"
@@ -78,10 +84,9 @@ class Answering:
 
     def _in_form(self, sources: list[Protected], _: list[int]) -> list[list[Rewrite] | str]:
         form = str(self.request.form)
-        already = self.rewriter.have_form([source.masked for source in sources], form)
-        found = iter(
-            self.rewriter.in_form([own for own, has in zip(sources, already, strict=True) if not has], form)
-        )
+        already = self.rewriter.detector(form).present([source.masked for source in sources])
+        lacking = [own for own, has in zip(sources, already, strict=True) if not has]
+        found = iter(self.rewriter.paraphrases(lacking, self.request.count, self._least, form))
         return [f"It has the {form} form already." if has else next(found) for has in already]
 
     def _template_search(self, brackets: str) -> Search:

@@ -5,7 +5,7 @@ gets a cost, and the rewrite is right with probability exp(-sum of the costs), s
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -17,9 +17,11 @@ from safetensors.torch import save
 from torch import Tensor, nn
 from torch.nn import functional
 
+from polarized_vae.config import PretrainedConfig
 from polarized_vae.text.pretrained.backbone import Backbone, Checkpoint
 from polarized_vae.text.pretrained.edits import Hunk, hunks, words
 from polarized_vae.text.pretrained.int8.deberta import Int8Deberta
+from polarized_vae.text.pretrained.sentence_vectors import sentence_vectors
 from polarized_vae.text.pretrained.sentences import padded, tokenizer_of
 
 BACKBONE = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24"
@@ -30,6 +32,8 @@ _RANK = 32
 _FROZEN_LAYERS = 3  # the lowest have no adapters, so no gradient has to pass through them
 _KEPT, _BESIDE, _MOVED, _CHANGED = range(4)
 _BATCH = 32
+_SENTENCE_ENCODER = PretrainedConfig().sentence_encoder  # the calibration holds for no other
+_DISTANCE_SCALE = 30  # rewrites of one meaning lie within a few hundredths
 
 
 class Marked(NamedTuple):
@@ -44,6 +48,12 @@ class Marked(NamedTuple):
 class Verdict(NamedTuple):
     cost: float  # in nats, of the whole rewrite
     hunks: dict[Hunk, float]  # the part of that which each hunk bears
+    distance: float  # cosine, between the sentence vectors of the source and the rewrite
+
+    def evidence(self, surprise: float) -> dict[str, float]:
+        """What a confidence follows from. `surprise` is the generator's at the edits, in nats."""
+        own = {"check_cost": self.cost, "edits": len(self.hunks), "meaning_distance": self.distance}
+        return own | {"surprise": surprise}
 
 
 class Check(nn.Module):
@@ -58,7 +68,7 @@ class Check(nn.Module):
         self.marks = nn.Parameter(0.05 * torch.randn(8, width))
         self.token_cost = nn.Sequential(nn.Linear(width, 128), nn.GELU(), nn.Linear(128, 1))
         self.entailment_cost = nn.Linear(len(checkpoint.weights["classifier.bias"]), 1)
-        self.register_buffer("calibration", torch.tensor([1.0, 0.0, 0.0]))
+        self.register_buffer("calibration", torch.tensor([1.0, 0.0, 0.0, 0.0, 0.0]))
         self.threshold = 0.5  # the least confidence that is shown by default
         self.eval()
 
@@ -83,28 +93,32 @@ class Check(nn.Module):
         )
 
     @staticmethod
-    def features(cost: float, surprise: float) -> list[float]:
-        """The check's own log odds, and the generator's surprise at the edits."""
-        return [-float(np.log(np.expm1(np.clip(cost, 1e-4, 30)))), float(np.log1p(surprise))]
+    def features(evidence: Mapping[str, float]) -> list[float]:
+        """The check's own log odds, and the logs of the rest."""
+        odds = -np.log(np.expm1(np.clip(evidence["check_cost"], 1e-4, 30)))
+        rest = evidence["surprise"], evidence["edits"], _DISTANCE_SCALE * evidence["meaning_distance"]
+        return [float(odds), *np.log1p(rest).tolist()]
 
-    def confidence(self, cost: float, surprise: float) -> float:
+    def confidence(self, evidence: Mapping[str, float]) -> float:
         """A logistic regression on `features`, fitted on dev."""
-        return float(1 / (1 + np.exp(-self.calibration.cpu().numpy() @ [*self.features(cost, surprise), 1])))
+        return float(1 / (1 + np.exp(-self.calibration.cpu().numpy() @ [*self.features(evidence), 1])))
 
     @torch.no_grad()
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
         """For each (source, rewrite)."""
         marked = [self.mark(*pair) for pair in pairs]
         order = sorted(range(len(marked)), key=lambda at: len(marked[at].ids))
+        texts = list({text for pair in pairs for text in pair})
+        vectors = dict(zip(texts, sentence_vectors(_SENTENCE_ENCODER, texts), strict=True))
         verdicts: dict[int, Verdict] = {}
         for start in range(0, len(order), _BATCH):
             rows = order[start : start + _BATCH]
             for at, costs in zip(rows, self([marked[at] for at in rows]).cpu().numpy(), strict=True):
                 own = marked[at]
                 sums = np.bincount(np.add(own.owners, 1), costs[: len(own.ids)], len(own.hunks) + 1)
-                verdicts[at] = Verdict(
-                    float(sums.sum()), dict(zip(own.hunks, sums[1:].tolist(), strict=True))
-                )
+                by_hunk, (source, text) = dict(zip(own.hunks, sums[1:].tolist(), strict=True)), pairs[at]
+                distance = max(1 - float(vectors[source] @ vectors[text]), 0)
+                verdicts[at] = Verdict(float(sums.sum()), by_hunk, distance)
         return [verdicts[at] for at in range(len(marked))]
 
     def mark(self, source: str, text: str) -> Marked:

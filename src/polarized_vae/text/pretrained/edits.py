@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -32,8 +33,12 @@ class Edit(NamedTuple):
 
 def words(text: str) -> list[str]:
     """In lower case, without the marks round them."""
-    bare = (_OUTER_MARKS.sub("", word) for word in text.lower().replace("’", "'").split())
-    return [word for word in bare if word]
+    return [word for word in map(_bare, text.split()) if word]
+
+
+@lru_cache(maxsize=4096)  # recombining edits reads the same few words again and again
+def _bare(word: str) -> str:
+    return _OUTER_MARKS.sub("", word.lower().replace("’", "'"))
 
 
 def share_changed(source: str, text: str) -> float:

@@ -18,6 +18,7 @@ REWORDED = FORMS.index("reworded")
 
 # Those that a user may ask for.
 NAMED_FORMS = ("active", "passive", "cleft", "fronted", "existential", "shorter", "longer")
+LENGTHS = ("shorter", "longer")
 
 # What a single sentence can be, whatever it was rewritten from. One that is not passive is active.
 CONSTRUCTIONS = ("passive", "fronted", "cleft", "existential")

@@ -11,6 +11,7 @@ from torch import Tensor
 from polarized_vae.config import Decoding
 from polarized_vae.text.pretrained.decoder import PretrainedDecoder
 from polarized_vae.text.pretrained.sentences import Ids, padded
+from polarized_vae.text.pretrained.token_choice import log_softmax, nucleus_sample
 
 _ROWS = 64  # hypotheses decoded together
 _JITTER = 0.8  # nats, the standard deviation of a bias
@@ -104,7 +105,7 @@ class _Search:
         for column in ids.T[:-1]:
             self._steps.logits(column)
         while len(owners):
-            scores = _log_softmax(self._steps.logits(ids[:, -1]) + self._barred[owners])
+            scores = log_softmax(self._steps.logits(ids[:, -1]) + self._barred[owners])
             biased = self._with_copy_costs(scores, owners, ids[:, -1:])
             parents, chosen = self._choose(biased, surprises.sum(1), owners, room)
             owners, ids = owners[parents], np.column_stack([ids[parents], self._tokens[chosen]])
@@ -133,11 +134,7 @@ class _Search:
         decoding, rows = self._decoding, np.arange(len(scores))
         if decoding.temperature:
             scaled = torch.from_numpy(scores - scores.max(1, keepdims=True)).double() / decoding.temperature
-            shares, order = scaled.softmax(1).sort(descending=True)
-            shares[shares.cumsum(1) - shares >= decoding.top_p] = 0
-            return rows, order.gather(1, torch.multinomial(shares, 1, generator=self._generator))[
-                :, 0
-            ].numpy()
+            return rows, nucleus_sample(scaled, decoding.top_p, self._generator)[:, 0].numpy()
         if decoding.beam == 1:
             return rows, scores.argmax(1)
         totals, best = scores - spent[:, None], []
@@ -160,8 +157,3 @@ class _Search:
 @cache
 def _biases(seed: int, size: int) -> np.ndarray:
     return bool(seed) * _JITTER * np.random.default_rng(seed).standard_normal(size, np.float32)
-
-
-def _log_softmax(logits: np.ndarray) -> np.ndarray:
-    logits = logits - logits.max(1, keepdims=True)
-    return logits - np.log(np.exp(logits).sum(1, keepdims=True))

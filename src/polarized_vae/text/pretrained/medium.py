@@ -94,7 +94,8 @@ class PretrainedMedium(TextMedium[OutputTokens, Sentences]):
         """From the codes alone, and unchecked: a rewrite of a source goes through `candidates`."""
         meanings, styles = network.decoder.split(inference.joined(codes))
         jobs = [Job((), style, meaning=meaning) for meaning, style in zip(meanings, styles, strict=True)]
-        return [output.text for output in generate(network.decoder, jobs, decoding, generator)]
+        outputs = generate(network.decoder, jobs, decoding, generator)
+        return [output.text if output.ended else f"{output.text} …" for output in outputs]
 
     def decode(
         self,

@@ -38,10 +38,14 @@ class Proposal(NamedTuple):
 
 
 @torch.no_grad()
+def form_scores(decoder: PretrainedDecoder, sources: Sequence[str]) -> Tensor:
+    """[sources, FORMS] log probabilities that a rewrite of the source has each form."""
+    return decoder.form_logits(decoder.remember(token_ids(decoder.tokenizer, sources))).log_softmax(1).cpu()
+
+
 def likely_forms(decoder: PretrainedDecoder, sources: Sequence[str]) -> list[list[str]]:
     """For each source, the forms other than `reworded`, from the one that suits it best."""
-    logits = decoder.form_logits(decoder.remember(token_ids(decoder.tokenizer, sources)))
-    ranked = logits.argsort(1, descending=True).tolist()
+    ranked = form_scores(decoder, sources).argsort(1, descending=True).tolist()
     return [[FORMS[at] for at in own if FORMS[at] != "reworded"] for own in ranked]
 
 
@@ -66,9 +70,16 @@ def propose(
     ]
     found: list[dict[str, Proposal]] = [{} for _ in sources]
     for (row, attempt), output in zip(flat, generate(decoder, jobs, decoding, generator), strict=True):
+        output = output._replace(text=_opened_like(sources[row], output.text))
         if output.ended and output.text and output.text not in found[row]:
             found[row][output.text] = Proposal(output.text, attempt.form, _surprises(sources[row], output))
     return [list(own.values()) for own in found]
+
+
+def _opened_like(source: str, text: str) -> str:
+    """A plain word that has moved to the front takes the source's capital."""
+    is_plain = regex.match(r"\p{Ll}+(?:['’]\p{Ll}+)?,? ", text)
+    return text[0].upper() + text[1:] if source[:1].isupper() and is_plain else text
 
 
 def _surprises(source: str, output: Generated) -> dict[Hunk, float]:

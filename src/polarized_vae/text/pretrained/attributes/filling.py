@@ -11,6 +11,7 @@ from polarized_vae.config import Decoding
 from polarized_vae.text.pretrained.attributes.decoder import Infiller
 from polarized_vae.text.pretrained.attributes.drafts import Draft
 from polarized_vae.text.pretrained.sentences import Ids
+from polarized_vae.text.pretrained.token_choice import log_softmax, nucleus_sample
 
 _ROWS = 64  # hypotheses decoded together
 _SPARE_TOKENS = 3  # a fill may be this much longer than what it replaces
@@ -55,11 +56,6 @@ def fill_gaps(
     return [own for part in parts for own in _Search(infiller, part, width, decoding, generator).run()]
 
 
-def _surprises(logits: np.ndarray) -> np.ndarray:
-    logits = logits - logits.max(1, keepdims=True)
-    return np.log(np.exp(logits).sum(1, keepdims=True)) - logits
-
-
 class _Search:
     def __init__(
         self,
@@ -96,7 +92,7 @@ class _Search:
         alive = [_Hypothesis(at, own[0], last=infiller.opening[-1]) for at, own in enumerate(self._pieces)]
         finished: list[list[_Hypothesis]] = [[] for _ in range(count)]
         while alive:
-            surprises = _surprises(self._steps.logits(np.array([own.last for own in alive])))
+            surprises = -log_softmax(self._steps.logits(np.array([own.last for own in alive])))
             grown = [(new, row) for row, own in enumerate(alive) for new in self._grown(own, surprises[row])]
             room, kept = [self._width - len(own) for own in finished], []
             for new, row in sorted(grown, key=lambda pair: (pair[0].job, pair[0].total)):
@@ -147,11 +143,8 @@ class _Search:
 
     def _chosen(self, costs: np.ndarray) -> list[int]:
         if temperature := self._decoding.temperature:
-            shares, order = (
-                torch.from_numpy((costs.min() - costs) / temperature).softmax(0).sort(descending=True)
-            )
-            shares[shares.cumsum(0) - shares >= self._decoding.top_p] = 0
-            return order[torch.multinomial(shares, 1, generator=self._generator)].tolist()
+            scaled = torch.from_numpy((costs.min() - costs) / temperature)
+            return nucleus_sample(scaled, self._decoding.top_p, self._generator).tolist()
         best = np.argpartition(costs, min(self._width, len(costs) - 1))[: self._width]
         return best[np.isfinite(costs[best])].tolist()
 
