@@ -21,7 +21,7 @@ def main() -> None:
         with narrated():
             result = PARTS[name](model, arguments.data)
         write_result(HERE / f"results/{name}.json", {"model": model.fingerprint} | result)
-    write_page(HERE, ["search", "duplicates"])
+    write_page(HERE, list(PARTS))
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from sklearn.pipeline import make_pipeline
 from experiments.jobs.baselines import contextual_substitutions, minilm_vectors
 from experiments.jobs.clinc import draw, read_split
 from polarized_vae import PolarizedVAE
+from polarized_vae.text.pretrained.check import BUNDLED, Check
 
 INTENTS, EXAMPLES, DRAWS, COUNT = 50, 5, 3, 4
 
@@ -28,8 +29,8 @@ def _one_draw(model: PolarizedVAE, rows: pd.DataFrame, test: pd.DataFrame, seed:
     tables = {
         "original": rows,
         "repeated": pd.concat([rows, copies]),
-        "repeated_as_ours": rows.loc[ours["source_row"]],
         "ours": ours,
+        "ours_safe": ours[~(ours["confidence"] < Check.load(BUNDLED).threshold)],
     }
     if find_spec("nlpaug"):
         substituted = contextual_substitutions(rows["text"].tolist(), COUNT, seed)
@@ -37,7 +38,9 @@ def _one_draw(model: PolarizedVAE, rows: pd.DataFrame, test: pd.DataFrame, seed:
     test = test[test["intent"].isin(rows["intent"])]
     texts = list({text for table in [test, *tables.values()] for text in table["text"]})
     vectors = pd.DataFrame(minilm_vectors(texts), index=texts)
-    return {name: _accuracies(table, test, vectors) for name, table in tables.items()}
+    scores = {name: _accuracies(table, test, vectors) for name, table in tables.items()}
+    scores["ours"]["confidence"] = ours["confidence"].mean()
+    return scores
 
 
 def _accuracies(train: pd.DataFrame, test: pd.DataFrame, vectors: pd.DataFrame) -> dict[str, float]:

@@ -25,9 +25,14 @@ def minilm_vectors(texts: Sequence[str]) -> np.ndarray:
 def contextual_substitutions(texts: Sequence[str], count: int, seed: int) -> list[str]:
     """nlpaug with its own defaults: `count` variants of each text, one text after another."""
     from nlpaug.augmenter.word import ContextualWordEmbsAug
+    from nlpaug.model.lang_models import Bert
 
     random.seed(seed)
     np.random.seed(seed)  # noqa: NPY002 (nlpaug draws from the global stream)
     torch.manual_seed(seed)
-    augmenter = ContextualWordEmbsAug(MASKED_MODEL, model_type="distilbert", action="substitute")
-    return augmenter.augment([text for text in texts for _ in range(count)])
+    # nlpaug calls two private methods that transformers 5 no longer has.
+    Bert.token2id = lambda own, token: own.tokenizer.convert_tokens_to_ids(token)
+    Bert.id2token = lambda own, number: own.tokenizer.convert_ids_to_tokens(int(number))
+    augmenter = ContextualWordEmbsAug(MASKED_MODEL, model_type="bert", action="substitute")
+    # One call for each text: nlpaug keeps only the last batch of a longer list.
+    return [variant for text in texts for variant in augmenter.augment([text] * count)]

@@ -43,3 +43,13 @@ def test_a_reordered_sentence_is_a_duplicate_and_another_topic_is_not(pvae):
         "Warning" not in pvae("duplicates in.txt --subspace semantics --out out.csv --model english-base").err
     )
     assert pd.read_csv("out.csv")["group"].tolist() == [1, 2, 1]
+
+
+def test_augment_fills_up_so_that_no_class_outweighs_another(pvae):
+    texts = ["can you tell me how to reset my password", "please refrain from carrying out the current task"]
+    frame, model = pd.DataFrame({"text": texts}), PolarizedVAE.from_pretrained()
+    frame.to_csv("in.csv", index=False)
+    assert pvae("augment in.csv --out out.csv --model english-base").status == 0
+    for table in (pd.read_csv("out.csv"), model.augment(frame)):
+        assert table.groupby("source_row").size().tolist() == [5, 5]
+    assert len(model.augment(frame, min_confidence=0.95)) < 10

@@ -17,14 +17,22 @@ ALL_PRESENT = "Its rewrites are in the table already."
 _NONE_FOUND = "The model found no rewrite."
 
 _WORD = re.compile(r"[-+]?\w+(?:['’.,]\w+)*|[^\w\s.,;:!?]")
-_SPARE = 4  # rewrites to choose among, beyond twice those that are wanted
+_SPARE = 4  # rewrites to choose among, beyond those that are wanted
+# At a model's own threshold, some rows get far fewer rewrites than others. That skews the classes, and cost
+# a classifier four points on held-out training rows of CLINC150.
+_LEAST_CONFIDENCE = 0.2
 
 
 def pool_size(count: int) -> int:
     """How many rewrites to ask the model for, so that `count` can be chosen."""
     if not 1 <= count <= MOST_VARIANTS:
         raise InputError(f"{count} rewrites of each row were asked for. Ask for 1 to {MOST_VARIANTS}.")
-    return min(2 * count + _SPARE, 2 * MOST_VARIANTS)
+    return count + _SPARE
+
+
+def least_confidence(given: float | None, checks: bool, form: str | None) -> float | None:
+    """A form keeps the model's threshold, which also tells the texts that have no such form."""
+    return _LEAST_CONFIDENCE if given is None and checks and not form else given
 
 
 def candidates_in(answer: Any, text: str) -> list[Candidate]:
@@ -71,7 +79,7 @@ def _merit(candidate: Candidate, present: list[list[str]]) -> float:
     words = _words(candidate.text)
     distance = min(Levenshtein.normalized_distance(words, other) for other in present)
     new = len(set(words).difference(*present)) / max(len(words), 1)
-    return (distance + 2 * new) * (1 if candidate.confidence is None else candidate.confidence)
+    return (distance + 2 * new) * (1 if candidate.confidence is None else candidate.confidence**2)
 
 
 def _words(text: str) -> list[str]:

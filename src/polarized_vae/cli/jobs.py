@@ -57,7 +57,13 @@ def augment(
     count: Annotated[int, Option("--count", "-n", help="Rewrites of each row, at most.")] = 4,
     form: options.Form = None,
     keep: options.Keep = None,
-    min_confidence: options.MinConfidence = None,
+    min_confidence: Annotated[
+        float | None,
+        Option(
+            metavar="P",
+            help="Write no rewrite below it, from 0 to 1. Default: 0.2, or with a form the model's.",
+        ),
+    ] = None,
     model: options.Model = None,
     overwrite: Overwrite = False,
     resume: Resume = False,

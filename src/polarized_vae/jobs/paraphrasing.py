@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from polarized_vae.augmentation.variants import Variants, candidates_in, pool_size
+from polarized_vae.augmentation.variants import Variants, candidates_in, least_confidence, pool_size
 from polarized_vae.candidate import Candidate
 from polarized_vae.jobs.journal import Destination
 from polarized_vae.jobs.records import Record, Records
@@ -12,6 +12,7 @@ from polarized_vae.jobs.rewriting import Rewriting
 from polarized_vae.jobs.table_job import OutputRow, TableJob
 from polarized_vae.jobs.writers import Columns, Generated
 from polarized_vae.model import PolarizedVAE
+from polarized_vae.model.media import medium_type
 from polarized_vae.support.errors import ExampleError
 from polarized_vae.support.streaming import SEARCH_CHARACTERS
 
@@ -59,6 +60,8 @@ class Augmenting(_RewritingJob):
     ACTIVITY = "Augmenting"
 
     def __init__(self, model: PolarizedVAE, table: Records, how: Rewriting, count: int) -> None:
+        checks = medium_type(model.config).CHECKS
+        how = how._replace(min_confidence=least_confidence(how.min_confidence, checks, how.form))
         super().__init__(model, table, {"source_row": int, "confidence": float}, how, pool_size(count))
         self._variants = Variants((record.example for record in table), count)
         self.unchanged = self._variants.unchanged

@@ -271,11 +271,14 @@ class PolarizedVAE:
         """A DataFrame with each row of `frame`, and below it a copy for each of up to `count` rewrites.
 
         No rewrite repeats a text of the table. `source_row` is the row's label in the index of `frame`, and
-        `confidence` is NaN in an original row. The options are those of `paraphrase`.
+        `confidence` is NaN in an original row. The options are those of `paraphrase`, but without a
+        form `min_confidence` is 0.2, so that the rows get as many rewrites each.
         """
         from polarized_vae.augmentation.frames import augment_frame
+        from polarized_vae.augmentation.variants import least_confidence
 
-        paraphrase = partial(self.paraphrase, form=form, keep=keep, min_confidence=min_confidence)
+        least = least_confidence(min_confidence, self._medium.CHECKS, form)
+        paraphrase = partial(self.paraphrase, form=form, keep=keep, min_confidence=least)
         return augment_frame(paraphrase, frame, count, text_column)
 
     def reconstruct(self, texts: Examples, *, decoding: Decoding = Decoding()) -> list[Output]:
