@@ -364,6 +364,7 @@ def test_the_map_keeps_rings_labels_and_order_and_its_choice_in_sight(page, revi
     assert chosen == outside or chosen % 4 == 0
     gist.locator(".dot").nth(lit).click(force=True)
     expect(page.locator(".about .muted")).to_contain_text(f"#{drawn[lit]} ")
+    settled(page)  # the lists of neighbours are replaced as their answers come
     page.locator(".neighbours").last.scroll_into_view_if_needed()
     expect(page.locator(".about")).to_be_in_viewport(ratio=1)
 
