@@ -48,7 +48,7 @@ def final_states(
     w_input, w_hidden, b_input, b_hidden = (torch.stack(pair) for pair in zip(*_weights(lstm), strict=True))
     inputs = product(words.expand(2, -1, -1), w_input.mT) + (b_input + b_hidden)[:, None]
     tokens = torch.stack([batch.tokens, batch.tokens[mirrored]])
-    states = _Recurrence.apply(inputs, w_hidden, None, tokens, batch.sizes)
+    states = _Recurrence.apply(inputs, w_hidden, None, None, tokens, batch.sizes)
     return states.index_select(1, ends).transpose(0, 1).flatten(1)
 
 
@@ -75,10 +75,11 @@ def states_over(
     w_input, w_hidden, b_input, b_hidden = _weights(lstm)[0]
     w_word, w_context = w_input.split([words.shape[1], context.shape[1]], dim=1)
     inputs = linear(words, w_word)
-    inputs = inputs if tokens is None else inputs.index_select(0, tokens)
-    inputs += linear(context, w_context, b_input + b_hidden).index_select(0, rows)
-    in_order = torch.arange(len(inputs))[None]
-    return _Recurrence.apply(inputs[None], w_hidden[None], initial[None], in_order, sizes).squeeze(0)
+    by_row = linear(context, w_context, b_input + b_hidden)
+    tokens = torch.arange(len(inputs)) if tokens is None else tokens
+    return _Recurrence.apply(
+        inputs[None], w_hidden[None], initial[None], by_row[None], tokens[None], sizes
+    ).squeeze(0)
 
 
 def _fused(lstm: nn.LSTM, inputs: Tensor, sizes: list[int], initial: Tensor | None = None) -> Tensor:
@@ -111,7 +112,13 @@ class _Recurrence(torch.autograd.Function):
 
     @staticmethod
     def forward(
-        ctx: Any, inputs: Tensor, weight: Tensor, initial: Tensor | None, tokens: Tensor, sizes: list[int]
+        ctx: Any,
+        inputs: Tensor,
+        weight: Tensor,
+        initial: Tensor | None,
+        by_row: Tensor | None,  # [directions, rows, 4 hidden] added to a row's gates at every step
+        tokens: Tensor,
+        sizes: list[int],
     ) -> Tensor:
         _share_threads()
         directions, count = tokens.shape
@@ -125,6 +132,8 @@ class _Recurrence(torch.autograd.Function):
                 recurrent = torch.zeros(directions, rows, 4 * size)
             else:
                 recurrent = transposed.after(state[:, :rows])
+            if by_row is not None:
+                recurrent += by_row[:, :rows]
             forward_step(recurrent.numpy(), *arrays, start, before)
             state, start, before = hidden[:, start : start + rows], start + rows, start
         ctx.save_for_backward(weight, initial, tokens, gates, cells, hidden)
@@ -140,10 +149,14 @@ class _Recurrence(torch.autograd.Function):
         carried = torch.zeros(directions, sizes[0], size)
         arrays = [tensor.numpy() for tensor in (from_above.contiguous(), carried, gates, cells)]
         from_later, factor = torch.empty(directions, 0, size), Factor(weight)
+        row_gradient = torch.zeros(directions, sizes[0], 4 * size) if ctx.needs_input_grad[3] else None
         for step in reversed(range(len(sizes))):
             backward_step(from_later.numpy(), *arrays, sizes[step], starts[step], starts[max(step - 1, 0)])
+            of_step = gates[:, starts[step] : starts[step + 1]]
+            if row_gradient is not None:
+                row_gradient[:, : sizes[step]].add_(of_step)
             if step or initial is not None:
-                from_later = factor.after(gates[:, starts[step] : starts[step + 1]])
+                from_later = factor.after(of_step)
 
         previous = np.arange(sizes[0], starts[-1]) - np.repeat(np.array(sizes[:-1], np.int64), sizes[1:])
         weight_gradient = product(gates[:, sizes[0] :].mT, hidden.index_select(1, torch.from_numpy(previous)))
@@ -151,4 +164,11 @@ class _Recurrence(torch.autograd.Function):
             weight_gradient.baddbmm_(gates[:, : sizes[0]].mT, initial)
         input_gradient = torch.zeros(ctx.input_shape)
         sum_by_token(gates.numpy(), tokens.numpy(), input_gradient.numpy())
-        return input_gradient, weight_gradient, None if initial is None else from_later, None, None
+        return (
+            input_gradient,
+            weight_gradient,
+            None if initial is None else from_later,
+            row_gradient,
+            None,
+            None,
+        )
