@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import PackedSequence
 
+from experiments.paper.gru import last_states
 from polarized_vae.config import Config, DecoderConfig, MiningConfig, SubspaceConfig
 from polarized_vae.criteria.tree import TreeShape
 from polarized_vae.model.network import FIRST_LOG_VARIANCE
@@ -50,10 +50,8 @@ class SharedEncoder(nn.Module):
     def forward(self, sentences: Sequences) -> dict[str, Gaussian]:
         device, layout = self.embedding.weight.device, Layout(sentences.lengths)
         words = self.embedding(on(device, sentences.ids[sentences.starts[layout.sentence] + layout.step]))
-        with torch.autocast(device.type, enabled=False):  # cuDNN would use float16, with no loss scaling
-            _, states = self.gru(PackedSequence(words, torch.from_numpy(layout.sizes)))
         # Interleaved, so that each latent gets half of each direction.
-        features = states[-2:].permute(1, 2, 0).flatten(1)[on(device, np.argsort(layout.order))]
+        features = last_states(self.gru, words, layout).permute(1, 2, 0).flatten(1)
         posteriors = {}
         for (name, head), half in zip(self.heads.items(), features.chunk(2, dim=1), strict=True):
             mean, log_variance = head(half).float().chunk(2, dim=1)

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 import torch
+from torch.nn.utils.rnn import PackedSequence
 
 from experiments.paper import dss_vae, rows
 from experiments.paper.dss_vae import BagOfWords, DssNetwork, DssObjective, linearise
-from polarized_vae.text.sequences import Sequences
+from experiments.paper.gru import last_states
+from polarized_vae.text.sequences import Layout, Sequences
 from polarized_vae.training.batches import Batches
 from polarized_vae.training.dataset import tokenized
 
@@ -68,3 +70,14 @@ def test_the_shared_encoder_gives_a_sentence_the_same_code_in_any_batch():
     encoder, lists = dss_vae.SharedEncoder(9, CONFIG.subspaces), [[2, 3], [4, 5, 6, 7], [8], [2, 4, 6]]
     alone = torch.cat([encoder(Sequences.from_lists([ids]))["syntax"].mean for ids in lists])
     torch.testing.assert_close(encoder(Sequences.from_lists(lists))["syntax"].mean, alone)
+
+
+def test_the_fast_gru_has_the_states_and_gradients_of_torchs():
+    gru, layout = torch.nn.GRU(3, 4, num_layers=2, bidirectional=True), Layout(np.array([2, 5, 1, 3]))
+    inputs, weights = torch.randn(11, 3, requires_grad=True), torch.randn(2, 4, 4)
+    expected = gru(PackedSequence(inputs, torch.from_numpy(layout.sizes)))[1][-2:, np.argsort(layout.order)]
+    found = last_states(gru, inputs, layout)
+    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(
+        *(torch.autograd.grad(states, [inputs, *gru.parameters()], weights) for states in (found, expected))
+    )
