@@ -11,6 +11,8 @@ from experiments.results import write_page, write_result
 from experiments.reviews.baselines import PROMPT, PROMPTED, prompted_flips
 from experiments.reviews.readings import read_shares
 from experiments.reviews.scoring import Scorer, read_rows
+from polarized_vae import PolarizedVAE
+from polarized_vae.text.pretrained.attributes.confidence import LEAST_CONFIDENCE
 
 HERE = Path(__file__).parent
 _SUBSPACES = ["content=overlap", "sentiment=label:sentiment"]
@@ -45,7 +47,11 @@ def _flipped(name: str, folder: Path, runs: Path, scorer: Scorer) -> dict[str, A
     else:
         model, record = _trained(name, folder, runs)
         began = time.process_time()
-        outputs = model.transfer(texts, to={"sentiment": wanted})
+        if model.config.infills:
+            outputs, unchecked = _edited(model, texts, wanted)
+            record["unchecked"] = unchecked[: -len(_SHOWN)]
+        else:
+            outputs = model.transfer(texts, to={"sentiment": wanted})
     record["cpu_seconds_each"] = (time.process_time() - began) / len(texts)
     if name != "prompted":
         test = read_rows(folder / "test.csv")
@@ -58,6 +64,18 @@ def _flipped(name: str, folder: Path, runs: Path, scorer: Scorer) -> dict[str, A
     runs.mkdir(parents=True, exist_ok=True)
     file.write_text(json.dumps(record))
     return record
+
+
+def _edited(model: PolarizedVAE, texts: list[str], wanted: list[str]) -> tuple[list[str], list[str]]:
+    """By default, and with no least confidence. One search serves both: it ranks by the confidence."""
+    best = [own[0] for own in model.candidates(texts, to={"sentiment": wanted}, min_confidence=0.0)]
+    outputs = []
+    for text, value, own in zip(texts, wanted, best, strict=True):
+        if own.confidence >= LEAST_CONFIDENCE:
+            outputs.append(own.text)
+        else:  # of several sentences, some may pass
+            outputs += model.transfer(text, to={"sentiment": value}) if "sentences" in own.scores else [text]
+    return outputs, [own.text for own in best]
 
 
 def _trained(name: str, folder: Path, runs: Path) -> tuple[Any, dict[str, Any]]:
@@ -80,6 +98,8 @@ def main() -> None:
         own = ablation if name == "no-proximity" else scorer
         record = _flipped(name, folder, runs, own)
         record["test"] = own.score(record.pop("outputs"))
+        if unchecked := record.pop("unchecked", None):
+            record["test_unchecked"] = own.score(unchecked)
         if own is ablation:
             default = _flipped("pretrained", folder, runs, scorer)["outputs"]
             record["with_the_loss"] = own.score(default[:_ABLATION_ROWS])
@@ -87,6 +107,7 @@ def main() -> None:
     if all((runs / f"{name}.json").exists() for name in _READ):
         write_result(HERE / "results/sources.json", scorer.sources())
         outputs = {name: _flipped(name, folder, runs, scorer)["outputs"] for name in _READ}
+        outputs["unchecked"] = _flipped("pretrained", folder, runs, scorer)["unchecked"]
         try:
             write_result(HERE / "results/read.json", read_shares(scorer.texts, outputs, runs / "unread.json"))
         except Unread as waiting:

@@ -195,6 +195,11 @@ class Medium(ABC, Generic[OwnCodec, OwnInputs]):
         """Adds to a codec from `fit` whatever needs the training examples to have been read."""
 
     @classmethod
+    def swaps(cls, config: Config, subspace: str) -> bool:
+        """Whether an output can take this subspace from another example."""
+        return True
+
+    @classmethod
     def steers(cls, config: Config, subspace: str) -> bool:
         """Whether a subspace whose criterion has values can be steered to them."""
         return True

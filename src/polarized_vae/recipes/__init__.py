@@ -12,6 +12,7 @@ from polarized_vae.recipes.choosing import (
     Values,
     chosen_recipe,
     for_medium,
+    has_labels,
     sized,
     subspaces_for,
 )
@@ -66,6 +67,11 @@ def fine_tuning_config(
 ) -> Config:
     """The model's own settings with a short, gentle schedule. `criteria` replace those of its subspaces."""
     values = initial.model_dump(mode="json")
+    if initial.decoder.kind == "pretrained" and has_labels(data, criteria):
+        raise InputError(
+            "The model to fine-tune paraphrases, and learns only from pairs of sentences. To edit labels or "
+            "values, give --recipe pretrained in place of --init: it starts from the same kind of backbone."
+        )
     for name, criterion in criteria.items():
         if name not in initial.subspaces:
             raise InputError(

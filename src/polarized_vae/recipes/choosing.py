@@ -20,9 +20,13 @@ class DataProfile(NamedTuple):
     kinds: Mapping[str, str] = {}  # the name that each criterion goes by, where that is not its own
 
 
-def chosen_recipe(named: str | None, data: DataProfile, criteria: Mapping[str, str]) -> str:
+def has_labels(data: DataProfile, criteria: Mapping[str, str]) -> bool:
     kinds = {data.kinds.get(criterion, criterion.partition(":")[0]) for criterion in criteria.values()}
-    if named == "pretrained" and kinds & {"label", "value"}:
+    return bool(kinds & {"label", "value"})
+
+
+def chosen_recipe(named: str | None, data: DataProfile, criteria: Mapping[str, str]) -> str:
+    if named == "pretrained" and has_labels(data, criteria):
         return "pretrained-labels"
     return named or default_recipe(data, criteria)
 

@@ -73,6 +73,8 @@ def _previews(model: PolarizedVAE, dev: Split) -> dict[str, tuple[str, str]]:
     shown, previews = model._medium.shown(dev.corpus, dev.inputs, _CANDIDATES), {}
     rows = np.array([dev.corpus.examples.index(text) for text in shown], np.int64)
     for place, name in enumerate(model.subspaces if shown else ()):
+        if not model._medium.swaps(model.config, name):
+            continue
         own = np.roll(rows, -2 * place)
         unlike = dev.relations[name].unlike(own[:1], own[1:])[0] if name in dev.relations else [True]
         previews[name] = dev.corpus.examples[own[0]], dev.corpus.examples[own[1 + np.argmax(unlike)]]

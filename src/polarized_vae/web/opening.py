@@ -6,6 +6,7 @@ from statistics import median_low
 import numpy as np
 
 from polarized_vae.model import PolarizedVAE
+from polarized_vae.model.media import medium_type
 from polarized_vae.syntax.words import split_words
 from polarized_vae.web.answers import Opening
 from polarized_vae.web.gallery import Gallery
@@ -15,7 +16,8 @@ _FEW = 100
 
 def opening(model: PolarizedVAE, gallery: Gallery, source: str) -> Opening:
     """One subspace of an example, set to a value that it lacks or taken from another example."""
-    changeable = [name for name in model.subspaces if name != source] or [source]
+    swapped = (name for name in model.subspaces if medium_type(model.config).swaps(model.config, name))
+    changeable = [name for name in swapped if name != source] or [source]
     name = max(changeable, key=lambda name: model.config.subspaces[name].criterion != "none")
     ends, value = _ends(model, gallery, name), None
     if values := model.values.get(name):

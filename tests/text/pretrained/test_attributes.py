@@ -4,13 +4,18 @@ from itertools import product
 import huggingface_hub
 import numpy as np
 import pytest
+import torch
 from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
 
 from polarized_vae import Decoding, InputError, PolarizedVAE, train
 from polarized_vae.recipes import DataProfile, resolve_config
-from polarized_vae.text.pretrained.attributes import editor
+from polarized_vae.text.pretrained.attributes import confidence, editor
+from polarized_vae.text.pretrained.attributes.changes import word_scores
+from polarized_vae.text.pretrained.attributes.clauses import clauses_of
 from polarized_vae.text.pretrained.attributes.drafts import Source
+from polarized_vae.text.pretrained.attributes.fluency import misfits
 from polarized_vae.text.pretrained.attributes.markers import Markers
+from polarized_vae.text.pretrained.check import Check
 from polarized_vae.text.pretrained.sentences import tokenizer_of
 
 ROWS = [
@@ -23,21 +28,35 @@ SUBSPACES = ["content=none", "action=label:action"]
 TEXT, CALLED = "The nurse helped the child.", "The nurse called the child."
 
 
-def train_editor(backbone, subspaces=SUBSPACES, rows=ROWS, **arguments):
-    training = {"learning_rate": 0.01, "batch_size": 34, "precision": "fp32"}
-    return train(
-        rows[2:],
-        dev=rows[:2],
-        recipe="pretrained",
-        subspaces=subspaces,
-        backbone=backbone,
-        settings={"pretrained.rank": 16, "training": training},
-        **{"max_steps": 1, "device": "cpu", "verbose": False} | arguments,
+@pytest.fixture(scope="module")
+def train_editor(tiny_deberta, tmp_path_factory):
+    (check := tmp_path_factory.mktemp("check") / "check.safetensors").write_bytes(
+        Check(tiny_deberta).to_bytes()
     )
+
+    def run(backbone, subspaces=SUBSPACES, rows=ROWS, **arguments):
+        training = {"learning_rate": 0.01, "batch_size": 34, "precision": "fp32"}
+        return train(
+            rows[2:],
+            dev=rows[:2],
+            recipe="pretrained",
+            subspaces=subspaces,
+            backbone=backbone,
+            settings={"pretrained.rank": 16, "pretrained.check": str(check), "training": training},
+            **{"max_steps": 1, "device": "cpu", "verbose": False} | arguments,
+        )
+
+    return run
+
+
+@pytest.fixture(autouse=True)
+def _any_confidence(monkeypatch):
+    """A random entailment model makes every confidence low."""
+    monkeypatch.setattr(editor, "LEAST_CONFIDENCE", 0.0)
 
 
 @pytest.fixture(scope="module")
-def folder(tiny_bart, tmp_path_factory):
+def folder(train_editor, tiny_bart, tmp_path_factory):
     train_editor(tiny_bart, max_steps=150, out=(folder := tmp_path_factory.mktemp("editor")))
     return folder
 
@@ -72,7 +91,7 @@ def test_decoding_with_another_texts_code_is_the_transfer_from_it(model):
 def test_candidates_are_ranked_and_say_what_changed(model):
     (found,) = model.candidates(TEXT, to={"action": "called"}, count=3, min_confidence=0.0)
     assert (found[0].text, found[0].dropped, found[0].added) == (CALLED, ["helped"], ["called"])
-    assert found[0].confidence > 0.5 and found[0].scores.keys() == editor.COSTS.keys()
+    assert found[0].confidence > found[1].confidence and found[0].scores.keys() == confidence.COSTS.keys()
     assert len({own.text for own in found}) == 3 and found[0].score > found[1].score >= found[2].score
 
 
@@ -104,7 +123,7 @@ def test_spans_and_kept_phrases_are_in_every_candidate(model, text, keep, kept):
         (TEXT, {"to": {"action": "helped"}}, editor.ALREADY),
         (TEXT, {"to": {"action": "called"}, "strength": 0}, editor.ALREADY),
         (TEXT, {"to": {"action": ""}}, editor.NOT_ASKED),
-        (TEXT, {"to": {"action": "called"}, "keep": TEXT[:-1]}, editor.NO_MARKER),
+        (TEXT, {"to": {"action": "called"}, "keep": TEXT[:-1]}, editor.NO_WORD),
         (TEXT, {"to": {"action": "called"}, "min_confidence": 1.0}, "No edit reaches the confidence 1."),
         ("Le colis est arrivé en retard et la boîte était abîmée.", {"to": {"action": "called"}}, "English"),
         ("the cook " * 600, {"to": {"action": "called"}}, "longer than"),
@@ -141,7 +160,7 @@ def test_fine_tuning_takes_other_labels(folder):
     assert tuned.predict([TEXT, CALLED]) == {"action": ["other", "called"]}
 
 
-def test_t5_trains_with_numbers_and_other_criteria(tiny_t5):
+def test_t5_trains_with_numbers_and_other_criteria(train_editor, tiny_t5):
     found = train_editor(tiny_t5, ["content=overlap", "stars=value:stars"])
     assert found.values == {"stars": (3.0, 5.0)}
     wanted = 8 - found.predict(TEXT)["stars"][0]
@@ -171,11 +190,76 @@ def test_a_draft_changes_only_its_gaps(tiny_bart, text, masked, opened, fills, e
     assert draft.filled([tokenizer.decode(list(ids)).strip() for ids in draft.removed]) == text
 
 
-def test_drafts_mask_the_certain_words_first_and_nothing_without_evidence(tiny_bart):
-    source = Source.of(tokenizer_of(tiny_bart), "good food and kind staff")
-    first = source.drafts(np.array([3, 0, 0, 2, 0.0]))[0][0]
-    assert first.filled(["X", "Y"]) == "X food and Y staff"
-    assert source.drafts(np.zeros(5)) == []
+def test_drafts_mask_the_certain_words_first_and_only_words_of_the_clause(tiny_bart):
+    source, evidence = (
+        Source.of(tokenizer_of(tiny_bart), "good food kind staff today"),
+        {0: 3, 1: 0, 2: 2, 3: 0},
+    )
+    filled = [own.filled(["X"] * len(own.gaps)) for own in source.drafts(evidence, evidence)]
+    assert filled[0] == "X food X staff today" and "X good food kind staff today" in filled
+    assert all(own.endswith(" today") for own in filled)
+
+
+@pytest.mark.parametrize(
+    ("text", "clauses"),
+    [
+        ("It was cold, wet and dark.", ["It was cold", "wet", "dark."]),
+        ("It cost 1,200 (too much), so we left", ["It cost 1,200", "too much", "we left"]),
+        ("The well-made sand was so good -- but late", ["The well-made sand was so good", "late"]),
+        ("12, 13...", []),
+    ],
+)
+def test_clauses_end_at_marks_and_conjunctions(text, clauses):
+    assert [text[start:stop] for start, stop in clauses_of(text)] == clauses
+
+
+def test_every_clause_that_holds_the_old_value_is_edited(model):
+    text = "The nurse helped the child and the cook helped the guest."
+    assert model.transfer(text, to={"action": "called"}) == [text.replace("helped", "called")]
+
+
+def test_an_edit_is_shown_only_from_the_least_confidence(model):
+    ((best,),) = model.candidates(TEXT, to={"action": "called"}, count=1)
+    for least, expected in ((best.confidence, CALLED), (best.confidence + 0.001, TEXT)):
+        assert model.transfer(TEXT, to={"action": "called"}, min_confidence=least) == [expected]
+
+
+def test_a_marker_counts_as_left_unless_the_edit_negates_it():
+    evidence, source = {"good": 3.0}, "It is good"
+    assert word_scores(source, "It is bad good", evidence)["evidence_left"] == 2
+    assert word_scores(source, "It is not good", evidence)["evidence_left"] == 0
+
+
+def test_an_edit_misfits_where_the_next_words_cannot_follow_it(model):
+    infiller, codes = model._network.decoder, np.concatenate(list(model.encode(CALLED).values()), 1)[0]
+    pairs = [(TEXT, CALLED), (TEXT, "The nurse called the the child."), (TEXT, "The nurse the child.")]
+    fitting, *others = together = misfits(infiller, torch.from_numpy(codes), pairs)
+    assert fitting < min(others)
+    assert together == pytest.approx(
+        [misfits(infiller, torch.from_numpy(codes), [own])[0] for own in pairs], abs=0.3
+    )
+
+
+def test_a_subspace_without_labels_is_neither_previewed_nor_swapped(train_editor, tiny_bart, capsys):
+    found = train_editor(
+        tiny_bart, [*SUBSPACES, "size=length"], [*ROWS, ROWS[0] | {"text": "Cooks call."}], verbose=True
+    )
+    shown = capsys.readouterr().err
+    assert "action: The" in shown and "size: The" not in shown
+    other = "The cook called the guest and the driver."
+    for swap in (
+        lambda: found.transfer(TEXT, size=other),
+        lambda: found.interpolate(TEXT, other, subspace="size"),
+        lambda: found.decode(found.encode(TEXT) | found.encode(other, subspaces="size"), words_from=TEXT),
+    ):
+        with pytest.raises(InputError, match=r"'size' has neither.*--recipe general"):
+            swap()
+
+
+@pytest.mark.parametrize("name", ["action", "syntax"])
+def test_labels_for_a_paraphraser_are_sent_to_the_recipe(tiny_folder, name):
+    with pytest.raises(InputError, match="give --recipe pretrained in place of --init"):
+        train(ROWS, init=tiny_folder, subspaces=[f"{name}=label:action"], verbose=False)
 
 
 def test_only_labels_and_values_make_the_recipe_an_editor():
@@ -193,7 +277,7 @@ def test_only_labels_and_values_make_the_recipe_an_editor():
         (LocalEntryNotFoundError, "while you are online.*--recipe general"),
     ],
 )
-def test_an_unknown_backbone_and_no_network_each_get_one_error(monkeypatch, error, message):
+def test_an_unknown_backbone_and_no_network_each_get_one_error(train_editor, monkeypatch, error, message):
     def fail(*arguments, **options):
         raise error("no")
 
@@ -202,12 +286,12 @@ def test_an_unknown_backbone_and_no_network_each_get_one_error(monkeypatch, erro
         train_editor("nobody/nothing")
 
 
-def test_a_backbone_without_a_decoder_is_refused(tiny_deberta):
+def test_a_backbone_without_a_decoder_is_refused(train_editor, tiny_deberta):
     with pytest.raises(InputError, match=r"is no encoder-decoder\. Name a BART or T5 model"):
         train_editor(tiny_deberta)
 
 
-def test_a_text_with_more_tokens_than_the_backbone_writes_is_refused(tiny_bart):
+def test_a_text_with_more_tokens_than_the_backbone_writes_is_refused(train_editor, tiny_bart):
     with pytest.raises(InputError, match="tokens, and the backbone writes 1,000 at most"):
         train_editor(tiny_bart, rows=[*ROWS, ROWS[0] | {"text": "The " + "é" * 600}])
 

@@ -34,7 +34,7 @@ from polarized_vae.text.pretrained.rewriter import Rewriter
 from polarized_vae.text.pretrained.sentence_vectors import sentence_vectors
 from polarized_vae.text.pretrained.sentences import BACKBONE_PURPOSE, Sentences, tokenizer_of
 
-_SAME_CODE = 0.05  # of a code's length; the rounding of stored codes is far less
+SAME_CODE = 0.05  # of a code's length; the rounding of stored codes is far less
 
 
 def _settings(config: Config) -> PretrainedConfig:
@@ -107,7 +107,7 @@ class PretrainedMedium(TextMedium[OutputTokens, Sentences]):
         """Each text, rewritten towards its row of codes. The meaning can only be the text's own."""
         texts, source = list(words_from or ()), self.config.source
         own = inference.posterior(network, source, self.read(texts)).mean
-        if len(moved := ((codes[source] - own).norm(dim=1) > _SAME_CODE * own.norm(dim=1)).nonzero()):
+        if len(moved := ((codes[source] - own).norm(dim=1) > SAME_CODE * own.norm(dim=1)).nonzero()):
             raise InputError(
                 f"Row {int(moved[0])} of '{source}' is not the code of its text in words_from. This model "
                 f"cannot write a meaning from a code. Pass that text's own '{source}' from encode."

@@ -1,6 +1,6 @@
 """A draft is a sentence with gaps. The infiller writes only in the gaps, so the rest stays as typed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -12,9 +12,9 @@ from polarized_vae.text.pretrained.sentences import Ids
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:['’-][\p{L}\p{M}]+)*")
 
-# Evidence, chosen on the reviews' dev rows: masked in every draft but the smallest, and in some.
-_CERTAIN, _POSSIBLE, _LEAST = 1.8, 0.9, 0.3
-_MOST_OPTIONAL = 3  # words
+# Chosen on the reviews' dev rows.
+_CERTAIN, _POSSIBLE = 1.8, 0.9  # evidence from which a word is masked in most drafts, and in some
+_BRIDGED = 3  # the two strongest words are masked with those between them, up to this far apart
 
 
 class Word(NamedTuple):
@@ -72,22 +72,21 @@ class Source:
                 gaps[-1] = gaps[-1]._replace(stop=word.stop, last=word.last)
         return Draft(self, tuple(gaps))
 
-    def drafts(self, evidence: np.ndarray) -> list[list["Draft"]]:
-        """What to try first, and what if that fails, from each word's evidence against the wanted value."""
-        order = np.argsort(-evidence, kind="stable").tolist()
-        if not order or evidence[order[0]] < _LEAST:
-            return []
-        top = order[0]
-        certain = max(1, int((evidence >= _CERTAIN).sum()))
-        possible = min(max(2, int((evidence >= _POSSIBLE).sum())), certain + _MOST_OPTIONAL)
-        found = [self.draft(order[:count]) for count in (*range(certain, possible + 1), 1)]
-        if self.adjoins(top):  # "very good"
-            found.append(self.draft([*order[:certain], top - 1]))
-        if self.adjoins(top + 1):  # "not good", "never works"
-            found.append(self.draft([*order[:certain], top + 1]))
-        found.append(self.draft(order[1:certain], [top]))  # for a negation
-        others = [self.draft([at]) for at in order[1 : 1 + _MOST_OPTIONAL] if evidence[at] >= _LEAST]
-        return [list(dict.fromkeys(found)), [draft for draft in others if draft not in found]]
+    def drafts(self, evidence: Mapping[int, float], occluded: Mapping[int, float]) -> list["Draft"]:
+        """The likeliest first. Both have the words to choose from, which `occluded` puts in order."""
+        order = sorted(occluded, key=lambda at: -occluded[at])
+        top, two = order[0], order[:2]
+        certain = [top, *(at for at, own in evidence.items() if own >= _CERTAIN)]
+        found = [self.draft(certain), self.draft([*certain, *two]), self.draft([], [top])]  # for a negation
+        if top - 1 in evidence:  # "very good", and "not very good"
+            found += [self.draft([*certain, top - 1]), self.draft([], [top - 1])]
+        if top + 1 in evidence:  # "never works"
+            found.append(self.draft([*certain, top + 1]))
+        found.append(self.draft(two[-1:]))
+        if max(two) - min(two) <= _BRIDGED:
+            found.append(self.draft(range(min(two), max(two) + 1)))
+        found += [self.draft([at]) for at in order[2:3] if occluded[at] >= _POSSIBLE]
+        return list(dict.fromkeys([*found, self.draft([top])]))
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,13 @@
 """From a sentence and the wanted codes to ranked edits, or to the reason why there is none."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import regex
 import torch
-from rapidfuzz.distance import Levenshtein
+from scipy.special import expit
 from torch import Tensor
 
 from polarized_vae.candidate import Candidate
@@ -19,8 +18,13 @@ from polarized_vae.model.steering import value_distances
 from polarized_vae.proximity import Gaussian
 from polarized_vae.support.errors import InputError
 from polarized_vae.text.answers import HEADING, unchanged
-from polarized_vae.text.pretrained.attributes.drafts import Draft, Source
-from polarized_vae.text.pretrained.attributes.filling import Filled, Job, fill_gaps
+from polarized_vae.text.pretrained.attributes.attribution import Attribution, MarkedClause
+from polarized_vae.text.pretrained.attributes.changes import dropped_and_added, word_scores
+from polarized_vae.text.pretrained.attributes.clauses import as_sentence, replaced
+from polarized_vae.text.pretrained.attributes.confidence import LEAST_CONFIDENCE, log_odds
+from polarized_vae.text.pretrained.attributes.entailment import Entailment
+from polarized_vae.text.pretrained.attributes.fluency import misfits
+from polarized_vae.text.pretrained.attributes.proposals import ClauseEdit, Proposer
 from polarized_vae.text.pretrained.edits import words
 from polarized_vae.text.pretrained.screening import ONE_WORD, reason_to_leave
 from polarized_vae.text.pretrained.sentences import Sentences
@@ -28,32 +32,12 @@ from polarized_vae.text.spans import Protected, find_spans, phrases_to_keep
 
 NOT_ASKED = "Only a subspace of labels or values can be edited, and none was asked to move."
 ALREADY = "It has the wanted value already."
-NO_MARKER = "No word that may change marks another value."
+NO_WORD = "It has no word that may change."
 
-# Chosen on the reviews' dev rows.
-LEAST_CONFIDENCE = 0.5
-COSTS = {
-    "miss": 4.0,
-    "evidence_left": 4.0,
-    "surprise": 0.7,
-    "distance": 2.0,
-    "words_changed": 0.7,
-    "neutral_dropped": 2.2,
-    "repeats": 6.0,
-}
-_BEAM = 4
 _TEMPERATURE = 0.3  # of the distances to the values: that of training gives only 0 and 1
-_TOLERATED = 0.8  # evidence against the wanted value that a neutral word may have
-_WRONG_WORD = 2.0  # nats in the beam, for each unit of a token's evidence beyond that
-_MARKED = 1.6  # evidence from which a word may be dropped at no cost
+_LEAST_CHANCE = 0.01
+_FULL_MOVE = 1.2  # of a clause's margin
 _DIGITS = 3
-
-_NEGATION = regex.compile(r"not|no|never|cannot|.*n't")
-# The infiller readily puts "not" where a masked adjective stood, which seldom is where it belongs.
-_MISPLACED_NEGATION = regex.compile(
-    r"(?i)\b(?:very|so|too|quite|pretty|super|than|most|more|extremely|highly|such|an?|the) "
-    r"(?:not|no|never)\b"
-)
 
 
 class _Task(NamedTuple):
@@ -66,6 +50,7 @@ class _Task(NamedTuple):
 @dataclass(frozen=True)
 class Editor:
     network: Network
+    entailment: Entailment
     request: Request
     max_words: int
     generator: torch.Generator
@@ -92,20 +77,31 @@ class Editor:
     def _edit(self, protected: Protected, towards: Mapping[str, Tensor]) -> list[Candidate]:
         if isinstance(task := self._task(protected, towards), str):
             return [unchanged(protected.text, task)]
-        source, evidence = self._marked(task, protected.masked)
-        if not (rounds := source.drafts(evidence)):
-            return [unchanged(protected.text, NO_MARKER)]
-        marks = {source.spelt(at): value for at, value in enumerate(evidence.tolist())}
-        for drafts in rounds if self.request.decoding.ranks else [rounds[0][:1]]:
-            edits = self._edits(task, drafts)
-            passed = [
-                self._candidate(task, marks, own, confidence)
-                for own, confidence in zip(edits, self._confidences(task, edits).tolist(), strict=True)
-                if confidence >= self._least
-            ]
-            if passed:
-                return sorted(passed, key=lambda own: -own.score)[: self.request.count]
-        return [unchanged(protected.text, f"No edit reaches the confidence {self._least:g}.")]
+        infiller, text, request = self.network.decoder, protected.masked, self.request
+        moving = {name: task.wanted[name] for name in task.moving}
+        attribution = Attribution(infiller, text, moving, self._fixed(text))
+        if not (clauses := attribution.clauses()):
+            return [unchanged(protected.text, NO_WORD)]
+        proposer = Proposer(
+            infiller,
+            self.entailment,
+            attribution,
+            task.codes,
+            request.decoding,
+            request.count,
+            self.generator,
+        )
+        joined = {
+            replaced(text, [(edit.marked.clause, edit.text) for edit in own]): own
+            for own in proposer.propose(clauses, moving)
+        }
+        found = self._candidates(
+            task, clauses, {new: own for new, own in joined.items() if protected.restore(new)}
+        )
+        passed = [own for own in found if (own.confidence or 0) >= self._least]
+        return sorted(passed, key=lambda own: -own.score)[: request.count] or [
+            unchanged(protected.text, f"No edit reaches the confidence {self._least:g}.")
+        ]
 
     def _task(self, protected: Protected, towards: Mapping[str, Tensor]) -> _Task | str:
         text, markers = protected.masked, self.network.decoder.markers
@@ -130,46 +126,19 @@ class Editor:
         ]
         return _Task(protected, inference.joined(codes)[0], wanted, moving) if moving else ALREADY
 
-    def _marked(self, task: _Task, text: str) -> tuple[Source, np.ndarray]:
-        """Its words outside the protected spans, and each one's evidence against the wanted values."""
-        infiller, phrases = self.network.decoder, phrases_to_keep(self.request.keep)
+    def _fixed(self, text: str) -> list[tuple[int, int]]:
+        phrases = phrases_to_keep(self.request.keep)
         kept = (regex.finditer(rf"(?i)(?<!\w){regex.escape(phrase)}(?!\w)", text) for phrase in phrases)
-        fixed = find_spans(text) + [found.span() for own in kept for found in own]
-        source = Source.of(infiller.tokenizer, text, fixed)
-        against = [infiller.markers[name].evidence(source.ids, task.wanted[name]) for name in task.moving]
-        return source, source.by_word(np.max(against, 0))
+        return find_spans(text) + [found.span() for own in kept for found in own]
 
-    def _edits(self, task: _Task, drafts: list[Draft]) -> list[Filled]:
-        """Those that change a word, keep every span, and misplace no negation."""
-        decoding, infiller = self.request.decoding, self.network.decoder
-        costs = np.zeros(len(infiller.writable), np.float32)
-        for name in task.moving:
-            scores = infiller.markers[name].of_tokens(infiller.writable_embeddings)
-            costs += _WRONG_WORD * (scores.max(1) - scores[:, task.wanted[name]] - _TOLERATED).clip(0)
-        jobs = [Job(draft, task.codes, costs) for draft in drafts]
-        width = max(_BEAM, self.request.count) if decoding.ranks else decoding.beam
-        found = [each for own in fill_gaps(infiller, jobs, width, decoding, self.generator) for each in own]
-        likeliest = {own.text: own for own in sorted(found, key=lambda own: -own.surprise)}
-        text, misplaced = task.protected.masked, _MISPLACED_NEGATION.findall
-        return [
-            own
-            for own in likeliest.values()
-            if words(own.text) not in ([], words(text))
-            and len(misplaced(own.text)) <= len(misplaced(text))
-            and task.protected.restore(own.text)
-        ]
-
-    def _confidences(self, task: _Task, edits: list[Filled]) -> np.ndarray:
-        """That each has every wanted value. Halved where the markers' classifier reads another."""
-        read = Sentences.of(self.network.decoder.tokenizer, [own.text for own in edits])
-        confidences = np.ones(len(edits))
-        for name, wanted in task.wanted.items() if edits else ():
-            confidences *= self._chances(name, inference.posterior(self.network, name, read))[:, wanted]
-            if name in task.moving:
-                confidences[
-                    [self.network.decoder.markers[name].predict(ids) != wanted for ids in read.ids]
-                ] /= 2
-        return confidences
+    def _chance_of_wanted(self, task: _Task, text: str) -> float:
+        """That it has every wanted value. Halved where the markers' classifier reads another."""
+        read, chance = Sentences.of(self.network.decoder.tokenizer, [text]), 1.0
+        for name, wanted in task.wanted.items():
+            chance *= float(self._chances(name, inference.posterior(self.network, name, read))[0, wanted])
+            if name in task.moving and self.network.decoder.markers[name].predict(read.ids[0]) != wanted:
+                chance /= 2
+        return chance
 
     def _chances(self, name: str, posteriors: Gaussian) -> np.ndarray:
         """[sentences, classes], by the distance to the nearest value of each class."""
@@ -178,40 +147,37 @@ class Editor:
         nearest = [distances[:, markers.class_of_value == at].amin(1) for at in range(markers.classes)]
         return (-torch.stack(nearest, 1) / _TEMPERATURE).softmax(1).numpy()
 
-    def _candidate(
-        self, task: _Task, marks: Mapping[str, float], edit: Filled, confidence: float
-    ) -> Candidate:
-        """`marks` has the evidence of the source's words."""
-        before, after = words(task.protected.masked), words(edit.text)
-        dropped, added = (
-            [*(Counter(a) - Counter(b)).elements()] for a, b in ((before, after), (after, before))
+    def _candidates(
+        self, task: _Task, clauses: Sequence[MarkedClause], proposals: Mapping[str, list[ClauseEdit]]
+    ) -> list[Candidate]:
+        parts = list(
+            {(own.marked.clause, own.text): own for each in proposals.values() for own in each}.values()
         )
-        edited, evidence = self._marked(task, edit.text)
-        spelt = list(map(edited.spelt, range(len(evidence))))
-        negations = [at for at, word in enumerate(spelt) if word in added and _NEGATION.fullmatch(word)]
-        negated = {at + step for at in negations for step in (1, 2, 3)}
-        # A word that stays is judged in the source too: a flipped sentence hides the evidence of the rest.
-        left = [
-            value if at in negated else max(value, marks.get(spelt[at], 0))
-            for at, value in enumerate(evidence.tolist())
-        ]
-        lost = np.array([marks.get(word, 0) for word in dropped if word not in ("a", "an")])
+        pairs = [(as_sentence(own.marked.text), as_sentence(own.text)) for own in parts]
+        for own, misfit in zip(parts, misfits(self.network.decoder, task.codes, pairs), strict=True):
+            own.scores["misfit"] = misfit
+        return [self._candidate(task, clauses, text, edits) for text, edits in proposals.items()]
+
+    def _candidate(
+        self, task: _Task, clauses: Sequence[MarkedClause], text: str, edits: Sequence[ClauseEdit]
+    ) -> Candidate:
+        source, chance = task.protected.masked, self._chance_of_wanted(task, text)
+        edited = {own.marked.clause for own in edits}
+        left = [own.strength for own in clauses if own.clause not in edited]
+        of_words = word_scores(source, text, {})
         scores = {
-            "miss": -np.log(max(confidence, 1e-9)),
-            "evidence_left": sum(max(value - _TOLERATED, 0) for value in left),
-            "surprise": edit.surprise,
-            "distance": edit.distance,
-            "words_changed": Levenshtein.distance(before, after),
-            "neutral_dropped": (_MARKED - lost).clip(0, 1).sum(),
-            "repeats": sum(after.count(word) > 1 for word in set(added) if len(word) > 3),
+            "miss": -np.log(max(chance, _LEAST_CHANCE)),
+            "unmoved": max(0, *(own.scores["shift"] + _FULL_MOVE for own in edits)),
+            **{name: max(own.scores[name] for own in edits) for name in ("unrelated", "misfit", "surprise")},
+            "words_changed": of_words["words_changed"] - len(edits),
+            "clauses_left": len(left),
+            "strength_left": max([0, *left]),
+            **{name: of_words[name] for name in ("negates", "repeats")},
         }
-        scaled = dict.fromkeys(("words_changed", "neutral_dropped"), self.request.decoding.meaning_weight)
-        cost = sum(COSTS[name] * scaled.get(name, 1) * float(value) for name, value in scores.items())
         return Candidate(
-            str(task.protected.restore(edit.text)),
-            round(-cost, _DIGITS),
+            str(task.protected.restore(text)),
+            round(log_odds(scores, self.request.decoding.meaning_weight), _DIGITS),
             {name: round(float(value), _DIGITS) for name, value in scores.items()},
-            dropped,
-            added,
-            round(confidence, _DIGITS),
+            *dropped_and_added(source, text),
+            round(float(expit(log_odds(scores))), _DIGITS),
         )

@@ -76,15 +76,23 @@ class Markers(nn.Module):
         """[tokens, classes] out of context, from their `Embeddings`."""
         return _scores(embedded, self.lexical.cpu().numpy())
 
+    def scores(self, ids: Ids) -> np.ndarray:
+        """The sentence's, for each class."""
+        return _scores(self._frozen.pooled([ids]).numpy(), self.contextual.cpu().numpy())[0]
+
     def predict(self, ids: Ids) -> int:
         """The sentence's class."""
-        return int(_scores(self._frozen.pooled([ids]).numpy(), self.contextual.cpu().numpy()).argmax())
+        return int(self.scores(ids).argmax())
+
+    def rival(self, scores: np.ndarray, wanted: int | None) -> int:
+        """The best class but the `wanted` one."""
+        return int(np.where(np.arange(self.classes) == wanted, -np.inf, scores).argmax())
 
     def evidence(self, ids: Ids, wanted: int | None = None) -> np.ndarray:
         """Each token's evidence for the sentence's class and against the `wanted` one, or all the others."""
         in_context = _scores(self._states(ids), self.contextual.cpu().numpy())
         scores = _OF_CONTEXT * in_context + (1 - _OF_CONTEXT) * self.of_tokens(self._embeddings.of(ids))
-        own = np.where(np.arange(self.classes) == wanted, -np.inf, in_context.mean(0)).argmax()
+        own = self.rival(in_context.mean(0), wanted)
         if wanted is None:
             return (scores[:, own] - scores.mean(1)) * self.classes / max(self.classes - 1, 1)
         return scores[:, own] - scores[:, wanted]

@@ -1,6 +1,6 @@
 """The pretrained attribute editor as a medium."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import cast
@@ -25,8 +25,9 @@ from polarized_vae.text.pretrained.attributes.decoder import Infiller
 from polarized_vae.text.pretrained.attributes.drafts import Draft
 from polarized_vae.text.pretrained.attributes.editor import Editor
 from polarized_vae.text.pretrained.attributes.encoder import FrozenEncoder, PooledEncoder
+from polarized_vae.text.pretrained.attributes.entailment import Entailment
 from polarized_vae.text.pretrained.attributes.filling import Job, fill_gaps
-from polarized_vae.text.pretrained.medium import PretrainedMedium
+from polarized_vae.text.pretrained.medium import SAME_CODE, PretrainedMedium
 from polarized_vae.text.pretrained.output_tokens import OutputTokens
 from polarized_vae.text.pretrained.sentences import Sentences, token_ids, tokenizer_of
 
@@ -50,6 +51,10 @@ class InfillingMedium(PretrainedMedium):
     @cached_property
     def _frozen(self) -> FrozenEncoder:
         return FrozenEncoder(self._checkpoint, self._tokenizer)
+
+    @cached_property
+    def _entailment(self) -> Entailment:
+        return Entailment(self.check.backbone.checkpoint)
 
     def encoder(self, config: EncoderConfig) -> nn.Module:
         return PooledEncoder(self._frozen) if config.kind == "pooled" else super().encoder(config)
@@ -80,6 +85,7 @@ class InfillingMedium(PretrainedMedium):
     def candidates(self, network: Network, request: Request) -> list[list[Candidate]]:
         if request.count != 1:
             request.check_ranking()
+        self._require_swappable(request.exemplars)
         aligned = AlignedRequest.of(request, network, self._read_passages)
         source, generator = self.config.source, inference.random_stream(request.decoding)
         # With the words from an exemplar, it is that exemplar which is edited, to the text's own values.
@@ -99,6 +105,9 @@ class InfillingMedium(PretrainedMedium):
 
     def interpolate(self, network: Network, request: Request) -> list[str]:
         """Each step is an edit of the end whose words are nearer."""
+        moved = [name for name, shares in request.shares.items() if any(shares)]
+        if self.config.source not in moved:  # whose words bring their own form along
+            self._require_swappable(moved)
         generator = inference.random_stream(request.decoding)
         codes = self._path(network, request, generator)
         shares = request.shares.get(self.config.source, [0.0] * request.count)
@@ -110,7 +119,19 @@ class InfillingMedium(PretrainedMedium):
     def _towards(
         self, network: Network, request: Request, codes: Mapping[str, Tensor], generator: torch.Generator
     ) -> list[list[Candidate]]:
+        texts = self.read(request.examples)
+        for name in (name for name in codes if not self.swaps(self.config, name)):
+            own = inference.posterior(network, name, texts).mean
+            if ((codes[name] - own).norm(dim=1) > SAME_CODE * own.norm(dim=1)).any():
+                self._require_swappable([name])
         return self._edits(network, request, request.examples, codes, generator)
+
+    def _require_swappable(self, names: Iterable[str]) -> None:
+        if fixed := [name for name in names if not self.swaps(self.config, name)]:
+            raise InputError(
+                f"This model edits only subspaces of labels or values, and '{fixed[0]}' has neither. "
+                "Encode or search it, or train with --recipe general to swap it."
+            )
 
     def _edits(
         self,
@@ -121,7 +142,7 @@ class InfillingMedium(PretrainedMedium):
         generator: torch.Generator,
     ) -> list[list[Candidate]]:
         """`givers` has, by subspace, the code that each text moves towards, or NaN where it keeps its own."""
-        editor = Editor(network, request, self.config.text.max_words, generator)
+        editor = Editor(network, self._entailment, request, self.config.text.max_words, generator)
 
         def edit(rows: list[int], sentences: list[str]) -> list[list[Candidate]]:
             return [
@@ -157,10 +178,15 @@ class InfillingMedium(PretrainedMedium):
         return replace(sentences, sources=None)
 
     @classmethod
+    def swaps(cls, config: Config, subspace: str) -> bool:
+        return subspace == config.source or config.subspaces[subspace].labelled
+
+    @classmethod
     def steers(cls, config: Config, subspace: str) -> bool:
         return config.subspaces[subspace].labelled
 
     def adapt(self, network: Network, inputs: Sentences, values: Mapping[str, np.ndarray]) -> None:
+        _ = self._entailment  # a download that fails should do so before training
         rows = np.random.default_rng(0).permutation(len(inputs))[:_FITTED_ROWS]
         with progress("Encoding", len(rows)) as advance:
             for ids in inputs.ids[rows]:
