@@ -13,6 +13,7 @@ from polarized_vae.text.pretrained.attributes import confidence, editor
 from polarized_vae.text.pretrained.attributes.changes import word_scores
 from polarized_vae.text.pretrained.attributes.clauses import clauses_of
 from polarized_vae.text.pretrained.attributes.drafts import Source
+from polarized_vae.text.pretrained.attributes.entailment import Entailment
 from polarized_vae.text.pretrained.attributes.fluency import misfits
 from polarized_vae.text.pretrained.attributes.markers import Markers
 from polarized_vae.text.pretrained.check import Check
@@ -51,7 +52,7 @@ def train_editor(tiny_deberta, tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def _any_confidence(monkeypatch):
-    """A random entailment model makes every confidence low."""
+    """The confidence was fitted to a real backbone, and a tiny one seldom reaches it."""
     monkeypatch.setattr(editor, "LEAST_CONFIDENCE", 0.0)
 
 
@@ -216,6 +217,13 @@ def test_clauses_end_at_marks_and_conjunctions(text, clauses):
 def test_every_clause_that_holds_the_old_value_is_edited(model):
     text = "The nurse helped the child and the cook helped the guest."
     assert model.transfer(text, to={"action": "called"}) == [text.replace("helped", "called")]
+
+
+def test_the_entailment_model_judges_only_values_that_have_opposites(model, monkeypatch):
+    monkeypatch.setattr(Entailment, "unrelated", lambda *_: 7.0)
+    assert model.candidates(TEXT, to={"action": "called"})[0][0].scores["unrelated"] < 7
+    monkeypatch.setattr(model._network.decoder.markers["action"], "has_opposites", True)
+    assert model.candidates(TEXT, to={"action": "called"})[0][0].scores["unrelated"] == 7
 
 
 def test_an_edit_is_shown_only_from_the_least_confidence(model):

@@ -25,10 +25,13 @@ COSTS = {  # in log odds
     "negates": 0.48,
     "repeats": 0.67,
 }
+# A clause this strong surely holds an old value. Half an edit that leaves it is never shown by default.
+_HELD, _HALF_DONE = 0.6, 2.3
 
 
 def log_odds(scores: Mapping[str, float], meaning_weight: float = 1.0) -> float:
     """No higher than those of having the wanted values. `meaning_weight` scales the cost of changed words."""
     fitted = _BIAS - sum(weight * scores[name] for name, weight in COSTS.items())
+    fitted -= _HALF_DONE * (scores["strength_left"] > _HELD)
     most = -np.log(np.expm1(max(scores["miss"], 1e-6)))
     return float(min(fitted, most) - (meaning_weight - 1) * COSTS["words_changed"] * scores["words_changed"])

@@ -84,7 +84,7 @@ class Editor:
             return [unchanged(protected.text, NO_WORD)]
         proposer = Proposer(
             infiller,
-            self.entailment,
+            self.entailment if all(infiller.markers[name].has_opposites for name in moving) else None,
             attribution,
             task.codes,
             request.decoding,

@@ -44,6 +44,7 @@ class Markers(nn.Module):
             bands = np.linspace(0, _NUMBER_BANDS - 1, len(values)).round()
             self.class_of_value = np.unique(bands, return_inverse=True)[1]
         self.classes = int(self.class_of_value.max()) + 1
+        self.has_opposites = self.classes == 2 or not isinstance(values[0], str)
         for name in ("contextual", "lexical"):
             self.register_buffer(name, torch.zeros(frozen.width + 1, self.classes))
 

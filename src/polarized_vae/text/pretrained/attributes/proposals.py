@@ -26,15 +26,16 @@ _WRONG_WORD = 2.0  # nats in the beam, for each unit of a token's evidence beyon
 _COSTS = {
     "surprise": 0.25,
     "distance": 0.5,
-    "words_changed": 0.5,
+    "words_changed": 0.9,
     "neutral_dropped": 0.3,
     "evidence_left": 0.4,
     "repeats": 2.0,
     "margin": 2.5,
     "unrelated": 0.3,
 }
+_USUALLY_UNRELATED = 1.5  # stands in for that score where it does not apply
 _CLEAR_MARGIN = -0.6  # beyond it, a clause has the wanted value no more surely
-_KEEPING, _FREE_STRENGTH = 10.0, 0.15  # the cost of leaving a clause, for each unit of strength above this
+_KEEPING, _FREE_STRENGTH = 10.0, 0.1  # the cost of leaving a clause, for each unit of strength above this
 _JOINED, _PATTERNS = 5, 3  # the cheapest joins, and the cheapest for so many choices of clauses
 
 
@@ -62,7 +63,7 @@ class ClauseEdit(NamedTuple):
 @dataclass(frozen=True)
 class Proposer:
     infiller: Infiller
-    entailment: Entailment
+    entailment: Entailment | None  # for values that have opposites: another topic is rightly unrelated
     attribution: Attribution
     codes: Tensor
     decoding: Decoding
@@ -114,7 +115,10 @@ class Proposer:
             edit.scores["shift"] = margin - self.attribution.margin(marked.text)
         edits = _cheapest(edits, max(effort.compared, self.count))
         for edit in edits:
-            edit.scores["unrelated"] = self.entailment.unrelated(*map(as_sentence, (marked.text, edit.text)))
+            pair = as_sentence(marked.text), as_sentence(edit.text)
+            edit.scores["unrelated"] = (
+                self.entailment.unrelated(*pair) if self.entailment else _USUALLY_UNRELATED
+            )
         return edits
 
     def _joined(self, held: list[MarkedClause], edits: list[list[ClauseEdit]]) -> list[list[ClauseEdit]]:
