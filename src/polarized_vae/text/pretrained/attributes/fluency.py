@@ -24,13 +24,13 @@ class _Continuation(NamedTuple):
 
 def misfits(infiller: Infiller, codes: Tensor, pairs: Sequence[tuple[str, str]]) -> list[float]:
     """For each (source, edit): by how many nats the next tokens, once masked, surprise more in the edit."""
-    both = [_continuations(*token_ids(infiller.tokenizer, pair), infiller.end) for pair in pairs]
+    both = [_continuations(infiller.end, *token_ids(infiller.tokenizer, pair)) for pair in pairs]
     distinct = list(dict.fromkeys(each for own in both for each in own))
     found = dict(zip(distinct, _surprises(infiller, codes, distinct) if both else (), strict=True))
     return [float(found[new] - found[old]) for old, new in both]
 
 
-def _continuations(old: Ids, new: Ids, end: int) -> list[_Continuation]:
+def _continuations(end: int, old: Ids, new: Ids) -> list[_Continuation]:
     first = Prefix.similarity(old, new)
     after = Postfix.similarity(old[first:], new[first:])
     hidden = min(_HIDDEN, max(after - 1, 0))
