@@ -51,6 +51,16 @@ def test_hellinger_equals_its_integral(seed):
     assert PROXIMITIES["hellinger"](p, q) == pytest.approx(float(integral), rel=1e-5)
 
 
+def test_hellinger_loses_its_gradient_over_many_dimensions_unless_it_is_averaged():
+    mean, zeros = torch.full((64,), 2.0, requires_grad=True), torch.zeros(64)
+    whole, averaged = (
+        torch.autograd.grad(PROXIMITIES[name](Gaussian(mean, zeros), Gaussian(zeros, zeros)), mean)[0].sum()
+        for name in ("hellinger", "mean_hellinger")
+    )
+    assert whole < 1e-9
+    torch.testing.assert_close(averaged, torch.tensor(-0.5).exp() / 2)
+
+
 @seeds
 def test_js_equals_its_integral(seed):
     p, q = two_gaussians(seed, 2)

@@ -7,6 +7,7 @@ from polarized_vae.criteria.base.criterion import Criterion
 from polarized_vae.criteria.custom import add_custom, custom_named
 from polarized_vae.criteria.embedding import Embedding
 from polarized_vae.criteria.entailment import Entailment
+from polarized_vae.criteria.keywords import Keywords
 from polarized_vae.criteria.label import Label
 from polarized_vae.criteria.length import Length
 from polarized_vae.criteria.meaning import criterion_for_meaning
@@ -28,6 +29,7 @@ CRITERIA: dict[str, type[Criterion]] = {
     "entailment": Entailment,
     "embedding": Embedding,
     "overlap": Overlap,
+    "keywords": Keywords,
     "tree": TreeShape,
     "length": Length,
     "none": Unconstrained,

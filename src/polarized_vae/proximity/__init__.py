@@ -6,7 +6,7 @@ from torch import Tensor
 
 from polarized_vae.proximity.cosine import cosine
 from polarized_vae.proximity.gaussian import Gaussian
-from polarized_vae.proximity.hellinger import hellinger
+from polarized_vae.proximity.hellinger import hellinger, mean_hellinger
 from polarized_vae.proximity.js import js
 from polarized_vae.proximity.kl import kl
 from polarized_vae.proximity.mmd import mmd
@@ -14,7 +14,14 @@ from polarized_vae.support.errors import unknown_choice
 
 Proximity = Callable[[Gaussian, Gaussian], Tensor]
 
-PROXIMITIES: dict[str, Proximity] = {"cosine": cosine, "hellinger": hellinger, "mmd": mmd, "kl": kl, "js": js}
+PROXIMITIES: dict[str, Proximity] = {
+    "cosine": cosine,
+    "hellinger": hellinger,
+    "mean_hellinger": mean_hellinger,
+    "mmd": mmd,
+    "kl": kl,
+    "js": js,
+}
 
 
 def proximity_named(name: str) -> Proximity:

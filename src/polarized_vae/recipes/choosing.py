@@ -8,7 +8,7 @@ from polarized_vae.support.errors import InputError
 
 Values = dict[str, Any]
 
-_OF_MEANING, _OF_FORM = {"meaning", "entailment", "overlap"}, {"tree", "length"}
+_OF_MEANING, _OF_FORM = {"meaning", "entailment", "overlap", "keywords"}, {"tree", "length"}
 
 
 class DataProfile(NamedTuple):

@@ -21,6 +21,7 @@ by_criterion:
   meaning: *content
   entailment: *content
   overlap: *content
+  keywords: *content
   pairs: *content
   score: &searched  # a narrow code would blur the words, and a dense layer learn the pairs by heart
     <<: *content

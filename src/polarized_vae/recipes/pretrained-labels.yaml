@@ -12,6 +12,7 @@ by_criterion:
   meaning: *content
   entailment: *content
   overlap: *content
+  keywords: *content
   pairs: *content
   score: *content
   embedding: *content
