@@ -9,9 +9,9 @@ from polarized_vae.support.errors import InputError
     ("recipe", "criteria"),
     [
         ("paper", ["entailment", "tree"]),
-        ("paper-wo", ["overlap", "tree"]),
+        ("paper-wo", ["keywords", "tree"]),
         ("paper-len", ["entailment", "length"]),
-        ("paper-wo-len", ["overlap", "length"]),
+        ("paper-wo-len", ["keywords", "length"]),
     ],
 )
 def test_the_papers_recipes_have_its_criteria_and_sizes(recipe, criteria):

@@ -13,7 +13,7 @@ from experiments.machine import describe_machine
 from experiments.paper import rows
 from experiments.paper.dss_vae import dss_objective
 from experiments.paper.page import write_page
-from experiments.paper.scoring import score_outputs, score_row
+from experiments.paper.scoring import score_further_seed, score_outputs, score_row
 from experiments.results import write_result
 from experiments.snli import Snli
 from experiments.training import polarized_objective, run_folder, train_run
@@ -41,10 +41,14 @@ def reproduce(snli: Snli, name: str, steps: int | None, seed: int, runs: Path) -
         outputs = model.transfer(pairs.texts, syntax=pairs.exemplars, decoding=Decoding(protect=False))
         (folder / "outputs.txt").write_text("".join(f"{output}\n" for output in outputs), encoding="utf-8")
         result = {"config": config.model_dump(mode="json"), "seed": seed, "machine": describe_machine()}
-        result |= {"training": training} | score_outputs(pairs, outputs, guards=name in rows.TRANSFER_ROWS)
-        result |= score_row(model, pairs, snli.corpus("test"), dataset.train.corpus.examples)
-        if result["model"]["left_out"] or result.get("guards", {}).get("left_out"):
-            return result  # scored again next time, when what was missing may be there
+        result["training"] = training
+        if seed:
+            result |= score_further_seed(pairs, outputs)
+        else:
+            result |= score_outputs(pairs, outputs, guards=name in rows.TRANSFER_ROWS)
+            result |= score_row(model, pairs, snli.corpus("test"), dataset.train.corpus.examples)
+            if result["model"]["left_out"] or result.get("guards", {}).get("left_out"):
+                return result  # scored again next time, when what was missing may be there
         finished.with_suffix(".part").write_text(json.dumps(result))
         finished.with_suffix(".part").replace(finished)
     return json.loads(finished.read_text())
@@ -55,7 +59,7 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("snli", type=Path, help="the folder of SNLI")
     parser.add_argument("--rows", nargs="*", help="only these rows; with none, only the page is written")
     parser.add_argument("--steps", type=int, help="for every row; default: those of the committed results")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, help="only this one; any but 0 goes in the table of seeds")
     parser.add_argument("--runs", type=Path, default=Path("runs/paper"), help="where models are kept")
     parser.add_argument("--results", type=Path, default=HERE / "results", help="where scores are written")
     parser.add_argument("--page", type=Path, default=HERE / "README.md")
@@ -66,10 +70,11 @@ def main(argv: list[str] | None = None) -> None:
             raise unknown_choice("row", name, names)
         arguments.results.mkdir(parents=True, exist_ok=True)
         for name in names if arguments.rows is None else arguments.rows:
-            with narrated():
-                logger.info("Row %s", name)
-                result = reproduce(snli, name, arguments.steps, arguments.seed, arguments.runs)
-            write_result(arguments.results / f"{name}.json", result)
+            for seed in rows.SEEDS.get(name, [0]) if arguments.seed is None else [arguments.seed]:
+                with narrated():
+                    logger.info("Row %s, seed %d", name, seed)
+                    result = reproduce(snli, name, arguments.steps, seed, arguments.runs)
+                write_result(arguments.results / f"{rows.result_name(name, seed)}.json", result)
         write_page(arguments.results, arguments.page)
     except InputError as error:
         parser.exit(2, f"Error: {error}\n")

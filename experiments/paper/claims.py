@@ -37,9 +37,14 @@ def judge_claims(results: Results) -> list[Claim]:
         "It comes nearer the exemplar's tree than DSS-VAE (TED to `syntax`)": beats(
             "ted_syntax", "polarized", rows.DSS_VAE, lower=True
         ),
-        "Word overlap can stand in for entailment (ΔGM)": lambda: _keeps_up(results, "wo", "polarized"),
+        "Word overlap can stand in for entailment (ΔGM, with [our measure](#word-overlap))": lambda: (
+            _keeps_up(results, "wo", "polarized")
+        ),
+        "It can when measured by BLEU, as in the paper (ΔGM)": lambda: _keeps_up(
+            results, "wo-bleu", "polarized"
+        ),
         "Trees do better than length (ΔGM)": beats("delta_gm", "polarized", "len"),
-        "With neither labels nor trees it still beats the standard VAE (ΔGM)": beats(
+        "Without labels or trees it beats the standard VAE (ΔGM on test; [not on dev](#word-overlap))": beats(
             "delta_gm", "wo-len", "standard"
         ),
         "Cosine is the best proximity function (ΔGM)": beats("delta_gm", *rows.TABLE_2),

@@ -1,7 +1,9 @@
 """README.md, written from the rows' JSON. No figure on it is typed in, apart from the published ones."""
 
 import json
+import statistics
 from pathlib import Path
+from typing import Any
 
 from experiments.paper import published, rows
 from experiments.paper.claims import Results, judge_claims
@@ -12,6 +14,15 @@ from polarized_vae.config import Config
 
 HERE = Path(__file__).parent
 FIGURE = "figure-2.png"
+
+
+def _seeds(results: Results) -> dict[str, list[dict[str, Any]]]:
+    """The runs of each row that has more than one, by seed."""
+    runs = {
+        row: [own for name, own in results.items() if name == rows.result_name(row, own.get("seed", 0))]
+        for row in rows.ROWS
+    }
+    return {row: sorted(own, key=lambda run: run["seed"]) for row, own in runs.items() if len(own) > 1}
 
 
 def render_page(results: Results) -> str:
@@ -25,6 +36,8 @@ def render_page(results: Results) -> str:
         causes=json.loads((HERE / "causes.json").read_text()),
         figure=FIGURE,
         guarded_pairs=GUARDED_PAIRS,
+        seeds=_seeds(results),
+        statistics=statistics,
         zip=zip,
     )
 

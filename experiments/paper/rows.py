@@ -48,6 +48,10 @@ def figure_row(model: str, kl_weight: float) -> str:
     return "cosine" if (model, kl_weight) == ("polarized", 0.3) else f"{model}-kl-{kl_weight}"
 
 
+def result_name(row: str, seed: int) -> str:
+    return f"{row}-seed-{seed}" if seed else row
+
+
 DSS_VAE = "dss-vae"
 
 TABLE_1 = {
@@ -59,6 +63,8 @@ TABLE_1 = {
     "wo": Row("paper-wo"),
     "len": Row("paper-len"),
     "wo-len": Row("paper-wo-len"),
+    "wo-bleu": Row("paper", {"subspaces.semantics.criterion": "overlap"}),
+    "wo-len-bleu": Row("paper-len", {"subspaces.semantics.criterion": "overlap"}),
 }
 
 # Margins were chosen on dev. A wide one buys a richer code here, so syntax gets a narrow one.
@@ -78,4 +84,5 @@ FIGURE_2 = {
 
 TRANSFER_ROWS = TABLE_1 | TABLE_2
 ROWS = TRANSFER_ROWS | FIGURE_2
+SEEDS = dict.fromkeys((DSS_VAE, "polarized", "wo"), (0, 1, 2))  # the other rows have 0 alone
 COPIES = ("copy-text", "copy-syntax")

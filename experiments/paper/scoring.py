@@ -5,6 +5,7 @@ from typing import Any
 from experiments.paper.published import TABLE_4
 from polarized_vae.data import Corpus
 from polarized_vae.evaluation import Scorable, TransferPairs, score_guards, score_model, score_transfer
+from polarized_vae.evaluation.metrics.guards import measure_guards
 
 GUARDED_PAIRS = 400  # the guards' pretrained models cost more than training does
 
@@ -15,6 +16,13 @@ def score_outputs(pairs: TransferPairs, outputs: list[str], guards: bool = True)
     if guards:
         scores["guards"] = score_guards(*(column[:GUARDED_PAIRS] for column in columns))
     return scores
+
+
+def score_further_seed(pairs: TransferPairs, outputs: list[str]) -> dict[str, Any]:
+    """Only what the table of seeds shows."""
+    columns = (column[:GUARDED_PAIRS] for column in (pairs.texts, pairs.exemplars, outputs))
+    guards = measure_guards(*columns, pretrained=False).summary()
+    return score_outputs(pairs, outputs, guards=False) | {"guards": {"outputs": guards["outputs"]}}
 
 
 def score_row(

@@ -27,8 +27,9 @@ def test_the_committed_page_is_what_the_committed_results_give(committed):
 
 def test_the_committed_rows_were_trained_as_the_recipes_now_say(committed):
     for name, row in rows.ROWS.items():
-        result = committed[name]
-        assert Config.parse(result["config"]) == row.config(result["training"]["steps"], result["seed"])
+        for seed in rows.SEEDS.get(name, [0]):
+            result = committed[rows.result_name(name, seed)]
+            assert Config.parse(result["config"]) == row.config(committed[name]["training"]["steps"], seed)
 
 
 @pytest.mark.parametrize("table", [rows.TABLE_1, rows.TABLE_2, rows.FIGURE_2])
@@ -73,6 +74,7 @@ def test_rows_are_made_from_the_official_files_alone_and_never_twice(small_gramm
     monkeypatch.setattr(model_scores, "require_kenlm", lambda: None)
     monkeypatch.setattr(model_scores, "forward_perplexity", lambda *_: {"samples": 1.0})
     monkeypatch.setattr(model_scores, "leak_matrix", lambda *_: {"auc": {}, "length_r2": {}, "left_out": {}})
+    monkeypatch.setattr(rows, "SEEDS", {"polarized": (0, 1)})
     places = [f"--{place}={tmp_path / place}" for place in ("runs", "results", "page")]
     arguments = [str(tmp_path), "--steps=2", *places, "--rows", "copy-text", "polarized", "dss-vae"]
 
@@ -84,6 +86,7 @@ def test_rows_are_made_from_the_official_files_alone_and_never_twice(small_gramm
         0,
     ]
     assert results["dss-vae"]["training"]["steps"] == results["polarized"]["training"]["steps"] == 2
+    assert [results[name]["seed"] for name in ("polarized", "polarized-seed-1")] == [0, 1]
     assert "the row `standard` has not been run" in (tmp_path / "page").read_text(encoding="utf-8")
 
     monkeypatch.setattr(reproduce, "train_run", None)

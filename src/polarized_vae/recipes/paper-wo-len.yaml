@@ -1,5 +1,6 @@
 # Needs neither labels nor trees.
-extends: paper-len
+extends: paper-wo
 subspaces:
-  semantics:
-    criterion: overlap
+  syntax:
+    criterion: length
+    mining: {alike: 0, unlike: 2}
