@@ -155,6 +155,7 @@ def test_the_second_half_of_a_double_tap_on_next_casts_no_vote(page, proxied, ne
     page.set_viewport_size(PHONE)
     page.clock.install(time=0)
     page.goto(proxied(study).link)
+    expect(page.locator("#heading")).to_have_text("Example 1")  # or the clock's jump times the load out
     page.clock.pause_at(3600)
     page.get_by_role("button", name="Next").click()
     expect(page.locator("#heading")).to_have_text("Example 2")
