@@ -1,6 +1,8 @@
 """The `pvae` command. Commands import torch only when they run, so that help is instant."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
@@ -96,6 +98,9 @@ def _common_options(
 
 def main(arguments: list[str] | None = None) -> None:
     """Exits 2 on a user's mistake. As Typer has it, Ctrl-C exits 130 and a closed pipe 1, both quietly."""
+    # Walking torch's many objects, as they are imported and again at the exit, is a tenth of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # as input is read, whatever the locale
     try:
