@@ -114,6 +114,12 @@ def recombined(
     made = []
     for text, chosen in cheapest_rewrites(source, list(edits.values()), count, supersets):
         forms, surprises = zip(*(origins[edit.replacements] for edit in chosen), strict=True)
-        form, own = next((form for form in forms if form != "reworded"), "reworded"), hunks(source, text)
-        made.append(Proposal(text, form, dict.fromkeys(own, sum(surprises) / len(own))))
+        form = next((form for form in forms if form != "reworded"), "reworded")
+        made.append(assembled(source, text, form, sum(surprises)))
     return made
+
+
+def assembled(source: str, text: str, form: str, surprise: float) -> Proposal:
+    """One that was not decoded in one piece, so its edits share the surprise evenly."""
+    edits = hunks(source, text)
+    return Proposal(text, form, {edit: surprise / len(edits) for edit in edits})

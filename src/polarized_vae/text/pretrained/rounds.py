@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from polarized_vae.text.pretrained.check import Verdict
 from polarized_vae.text.pretrained.decoder import PretrainedDecoder
-from polarized_vae.text.pretrained.edits import LEAST_CHANGE, hunks, share_changed
+from polarized_vae.text.pretrained.edits import LEAST_CHANGE, share_changed
 from polarized_vae.text.pretrained.forms import LENGTHS
-from polarized_vae.text.pretrained.proposals import Attempt, Proposal, propose
+from polarized_vae.text.pretrained.proposals import Attempt, Proposal, assembled, propose
 
 _LEAST_COST = 0.02  # nats. Without it, the smallest edit would always be the one to build on
 
@@ -80,10 +80,11 @@ def proposals(
         return propose(decoder, [own.text for own in sentences], attempts)
     starts = [_most_promising(own.text, own.checked) for own in sentences]
     found = propose(decoder, [start.text for start in starts], attempts)
-    return [
-        [_joined(text, start, each) for each in own if hunks(text, each.text)]
+    joined = (
+        [assembled(text, each.text, each.form, start.surprise + each.surprise) for each in own]
         for (text, *_), start, own in zip(sentences, starts, found, strict=True)
-    ]
+    )
+    return [[each for each in own if each.surprises] for own in joined]  # some lead back to the text
 
 
 def _most_promising(text: str, checked: Sequence[Checked]) -> Proposal:
@@ -94,9 +95,3 @@ def _most_promising(text: str, checked: Sequence[Checked]) -> Proposal:
         if (changed := share_changed(text, proposal.text))
     }
     return checked[min(rates, key=rates.__getitem__)].proposal if rates else Proposal(text, "", {})
-
-
-def _joined(text: str, first: Proposal, second: Proposal) -> Proposal:
-    """A rewrite of a rewrite, as one of the text."""
-    edits, surprise = hunks(text, second.text), first.surprise + second.surprise
-    return second._replace(surprises=dict.fromkeys(edits, surprise / len(edits)))

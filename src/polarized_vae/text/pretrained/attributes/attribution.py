@@ -63,10 +63,11 @@ class Attribution:
     def occluded(self, marked: MarkedClause) -> dict[int, float]:
         """The evidence, plus what the clause loses without each word: "return" marks only in context."""
         text, (start, stop), found = marked.context.text, marked.place, dict(marked.evidence)
+        whole = self.margin(marked.text)
         for at in sorted(found, key=lambda at: -found[at])[:_OCCLUDED]:
             word = marked.context.words[at]
             without = text[start : word.start] + text[word.stop : stop]
-            found[at] += _OF_OCCLUSION * (self.margin(marked.text) - self.margin(without))
+            found[at] += _OF_OCCLUSION * (whole - self.margin(without))
         return found
 
     def _marked(self, clause: Clause, context: Source, place: Clause) -> MarkedClause:
