@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 
 from polarized_vae import Decoding, InputError, PolarizedVAE, train
 from polarized_vae.data import corpus_from
-from polarized_vae.text.layers.int8_products import int8_products
+from polarized_vae.text.layers.int8_products import int8_products, lacks_vnni
 from polarized_vae.text.layers.products import bf16_products
 from polarized_vae.text.pretrained import proposals, rewriter
 from polarized_vae.text.pretrained.check import Check
@@ -158,7 +158,8 @@ def test_fine_tuning_starts_from_the_adapters_and_gains_output_tokens(tiny_folde
         *pairs,
         {"sentence1": TEXT, "sentence2": "The nurse aided the child!", "label": "1", "form": "reworded"},
     ]
-    tuned = train(more[4:], dev=more[:4], init=tiny_folder, max_steps=1, verbose=False)
+    gentle = {"training.learning_rate": 1e-4}  # Adam's first step moves every weight by the whole rate
+    tuned = train(more[4:], dev=more[:4], init=tiny_folder, settings=gentle, max_steps=1, verbose=False)
     assert PASSIVE in [each.text for each in tuned.paraphrase(TEXT)[0]]
     assert tuned._network.decoder.tokenizer.token_to_id("!") in tuned._medium.codec.ids
 
@@ -189,8 +190,15 @@ def test_another_architecture_trains_and_writes(train_tiny, tiny_t5, tmp_path):
     assert len(PolarizedVAE.from_pretrained(tmp_path).sample(2)) == 2
 
 
+@pytest.fixture(params=["as it is", "without VNNI"])
+def each_cpu(request, monkeypatch):
+    if request.param == "without VNNI":
+        features = {**torch.cpu.get_capabilities(), "avx512_vnni": False, "avx_vnni": False}
+        monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: features)
+
+
 @torch.no_grad()
-def test_the_8_bit_decoder_agrees_with_transformers(tiny_folder):
+def test_the_8_bit_decoder_agrees_with_transformers(tiny_folder, each_cpu):
     decoder, logits = PolarizedVAE.from_pretrained(tiny_folder, device="cpu")._network.decoder, []
     sources = token_ids(decoder.tokenizer, [TEXT, "", CLEFT, TEXT])
     for decoder.backbone.has_trained in (False, True):
@@ -199,7 +207,8 @@ def test_the_8_bit_decoder_agrees_with_transformers(tiny_folder):
         steps.logits(np.full(4, 2))
         steps.keep(np.array([3, 1, 1]))
         logits.append(steps.logits(np.array([0, 0, 270])))
-    assert 0 < abs(logits[0] - logits[1]).max() < 0.05 * np.ptp(logits[1])
+    error = 0.1 if lacks_vnni() else 0.05  # its weights have half as many levels
+    assert 0 < abs(logits[0] - logits[1]).max() < error * np.ptp(logits[1])
 
 
 @torch.no_grad()
@@ -215,9 +224,10 @@ def test_bfloat16_adapters_agree_with_a_merged_weight(tiny):
         torch.testing.assert_close(layer(inputs), expected, atol=0.02 * expected.abs().max(), rtol=0)
 
 
-@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx512_vnni"), reason="needs AVX-512 VNNI")
-def test_8_bit_adapters_give_the_gradients_of_32_bit_ones(tiny):
-    layer = tiny._network.decoder.backbone.model.base_model.get_submodule("decoder.layers.0.fc1")
+@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="needs AVX2")
+def test_8_bit_adapters_give_the_gradients_of_32_bit_ones(tiny_folder, each_cpu):
+    backbone = PolarizedVAE.from_pretrained(tiny_folder, device="cpu")._network.decoder.backbone
+    layer = backbone.model.base_model.get_submodule("decoder.layers.0.fc1")
     inputs, found = torch.randn(3, 5, 64, generator=torch.Generator().manual_seed(0), requires_grad=True), []
     for enabled in (False, True):
         with int8_products(enabled):
@@ -229,7 +239,7 @@ def test_8_bit_adapters_give_the_gradients_of_32_bit_ones(tiny):
 
 
 @torch.no_grad()
-def test_the_check_agrees_with_transformers_in_both_runtimes(tiny_deberta):
+def test_the_check_agrees_with_transformers_in_both_runtimes(tiny_deberta, each_cpu):
     check = Check(tiny_deberta)
     for ids in (list(range(5, 15)), list(range(5, 105))):  # the second has far, shared positions
         tensor, marks = torch.tensor([ids]), torch.zeros(1, len(ids), 32)

@@ -13,11 +13,9 @@ from torch.nn import functional
 
 from polarized_vae.support.errors import InputError
 from polarized_vae.support.progress import without_bars
-from polarized_vae.text.layers.int8_products import Int8Weight, in_int8
+from polarized_vae.text.layers.int8_products import ROW_MULTIPLE, Int8Weight, in_int8
 from polarized_vae.text.layers.products import in_bf16
 from polarized_vae.text.pretrained.downloads import fetch
-
-_ROW_MULTIPLE = 32  # oneDNN compiles a kernel for every new shape
 
 
 class Checkpoint:
@@ -142,7 +140,7 @@ class _AdaptedLinear(nn.Module):
         if not in_bf16():
             return functional.linear(inputs, self.weight, self.bias) + inputs @ down.T @ up.T
         rows = inputs.shape[:-1].numel()
-        flat = functional.pad(inputs.flatten(0, -2).bfloat16(), (0, 0, 0, -rows % _ROW_MULTIPLE))
+        flat = functional.pad(inputs.flatten(0, -2).bfloat16(), (0, 0, 0, -rows % ROW_MULTIPLE))
         outputs = functional.linear(
             flat, self._bf16_weight, None if self.bias is None else self.bias.bfloat16()
         )
