@@ -1,7 +1,6 @@
 """The backbone as a Polarized-VAE's decoder: it reads the source as its memory, and the codes as a prompt."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 import torch
@@ -10,15 +9,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from polarized_vae.config import Config
-from polarized_vae.text.pretrained.backbone import Backbone, Checkpoint
+from polarized_vae.text.pretrained.backbone import Checkpoint
 from polarized_vae.text.pretrained.forms import CONSTRUCTIONS, FORMS
-from polarized_vae.text.pretrained.int8.bart import Int8Bart, Int8Steps, is_bart
-from polarized_vae.text.pretrained.prompts import Memory, Prompt, Steps
+from polarized_vae.text.pretrained.prompted_decoder import PromptedDecoder
+from polarized_vae.text.pretrained.prompts import Memory, Prompt
 from polarized_vae.text.pretrained.sentences import Ids, Sentences, padded
-from polarized_vae.text.pretrained.short_lists import ShortLists
-from polarized_vae.text.pretrained.torch_steps import TorchSteps, decoder_states, output_rows
+from polarized_vae.text.pretrained.torch_steps import output_rows
 
-_ADAPTED = r"(en|de)coder\.(?!.*(embed|relative_attention_bias)).*"  # every projection
 _HIDDEN = 128
 _STYLE_SLOTS, _MEANING_SLOTS = 2, 4  # vectors that a code adds to the memory
 _PROMPT_SCALE = 0.1  # of the vectors that they join, so that Adam's first steps do not swamp those
@@ -31,31 +28,18 @@ _UNLIKELIHOOD_WEIGHT = 3.0
 _CONSTRUCTION_WEIGHT = 2.0
 
 
-class PretrainedDecoder(nn.Module):
+class PretrainedDecoder(PromptedDecoder):
     """The meaning is the code of the subspace that has the memory, and the style that of all the others."""
-
-    writable: Tensor  # ids of the tokens that it may write although the source lacks them
 
     def __init__(
         self, config: Config, checkpoint: Checkpoint, rank: int, tokenizer: Tokenizer, writable: Sequence[int]
     ) -> None:
-        super().__init__()
-        self.backbone, self.tokenizer = (
-            Backbone(checkpoint, "AutoModelForSeq2SeqLM", rank, _ADAPTED),
-            tokenizer,
-        )
-        self.short_lists = ShortLists(checkpoint, tokenizer)
-        *self._before, self.end = tokenizer.encode("").ids
-        self.opening = (checkpoint.config["decoder_start_token_id"], *self._before)
-        self.register_buffer("writable", torch.tensor([*writable, self.end]).unique(), persistent=False)
-
+        super().__init__(checkpoint, rank, tokenizer, writable)
         sizes = [own.size for own in config.subspaces.values()]
         is_meaning = np.repeat([name == config.source for name in config.subspaces], sizes)
         self._meaning, self._style = np.flatnonzero(is_meaning), np.flatnonzero(~is_meaning)
         self.meaning_size = len(self._meaning)
         self._withheld = next(own.memory.dropout for own in config.subspaces.values() if own.memory)
-        table = checkpoint.table
-        self._width, self._embedding_scale = table.shape[1], float(table[:1024].std())
         self.from_meaning = _prompter(len(self._meaning), _MEANING_SLOTS * self._width)
         self.from_style = _prompter(len(self._style), (_STYLE_SLOTS + 1) * self._width)
         self.places = nn.Parameter(torch.randn(len(FORMS), len(self._style)))
@@ -67,31 +51,9 @@ class PretrainedDecoder(nn.Module):
         )
         self.constructions = nn.Linear(len(self._style), len(CONSTRUCTIONS))
 
-    @cached_property
-    def _int8(self) -> Int8Bart:
-        return Int8Bart(self.backbone, self.writable.tolist())
-
-    @property
-    def _in_int8(self) -> bool:
-        return self.backbone.suits_int8 and is_bart(self.backbone.checkpoint.config)
-
     def split(self, codes: Tensor) -> tuple[Tensor, Tensor]:
         """Meaning and style."""
         return codes[:, self._meaning], codes[:, self._style]
-
-    def remember(self, sources: Sequence[Ids]) -> Memory:
-        """Each distinct source is encoded once."""
-        distinct = {source: at for at, source in enumerate(dict.fromkeys(sources))}
-        framed = [(*self._before, *source, self.end) for source in distinct]
-        ids, real = padded(framed, self.places.device)
-        if self._in_int8:
-            states = self._int8.encode(framed)
-        else:
-            states = self.backbone.model.get_encoder()(input_ids=ids, attention_mask=real).last_hidden_state
-        filled = real.new_tensor([bool(source) for source in distinct])
-        return Memory(
-            states, real & filled[:, None], ids.new_tensor([distinct[source] for source in sources])
-        )
 
     def form_logits(self, memory: Memory) -> Tensor:
         """[sentences, FORMS]: how well each form suits the source."""
@@ -107,12 +69,6 @@ class PretrainedDecoder(nn.Module):
         slots = torch.cat([style_slots, self.from_meaning(meaning).view(rows, -1, self._width)], 1)
         seen = torch.cat([alone.new_ones(rows, _STYLE_SLOTS), alone.expand(-1, _MEANING_SLOTS)], 1)
         return Prompt(memory, _PROMPT_SCALE * slots, seen, _PROMPT_SCALE * self._embedding_scale * shift)
-
-    def start(self, prompt: Prompt, extra: np.ndarray) -> Steps:
-        """`extra` are the tokens that it may write besides the writable ones."""
-        if self._in_int8:
-            return Int8Steps(self._int8, prompt, extra)
-        return TorchSteps(self.backbone, prompt, np.concatenate([self.writable.cpu().numpy(), extra]))
 
     def forward(
         self, codes: Tensor, anchors: Sentences, rng: np.random.Generator, given: Sentences
@@ -179,10 +135,7 @@ class PretrainedDecoder(nn.Module):
         whole = [(*ids, self.end) for ids in targets.ids]
         wanted = [ids if fault < 0 else ids[: fault + 1] for ids, fault in zip(whole, faults, strict=True)]
         ids, real = padded(wanted, device)
-        inputs = torch.cat([ids.new_tensor(self.opening).expand(len(ids), -1), ids[:, :-1]], 1)
-        states = decoder_states(self.backbone, inputs, prompt.shift, *prompt.joined())[
-            :, len(self.opening) - 1 :
-        ]
+        states = self._states(ids, prompt)
         wrong = torch.from_numpy(faults >= 0).to(device)[:, None].expand_as(real)
         counted = real & (
             ~wrong | (torch.arange(ids.shape[1], device=device) == real.sum(1, keepdim=True) - 1)

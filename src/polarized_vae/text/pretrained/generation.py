@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from polarized_vae.config import Decoding
-from polarized_vae.text.pretrained.decoder import PretrainedDecoder
+from polarized_vae.text.pretrained.prompted_decoder import PromptedDecoder
 from polarized_vae.text.pretrained.sentences import Ids, padded
 from polarized_vae.text.pretrained.token_choice import log_softmax, nucleus_sample
 
@@ -36,15 +36,22 @@ class Generated(NamedTuple):
     surprises: list[float]  # of each word, in nats, whatever the copy cost
 
 
-@torch.no_grad()
 def generate(
-    decoder: PretrainedDecoder,
+    decoder: PromptedDecoder,
     jobs: Sequence[Job],
     decoding: Decoding = Decoding(),
     generator: torch.Generator | None = None,
 ) -> list[Generated]:
+    return [own[0] for own in beams(decoder, jobs, decoding, generator)]
+
+
+@torch.no_grad()
+def beams(
+    decoder: PromptedDecoder, jobs: Sequence[Job], decoding: Decoding, generator: torch.Generator | None
+) -> list[list[Generated]]:
+    """For each job, every output of its beam, best first."""
     order = sorted(range(len(jobs)), key=lambda at: (len(jobs[at].source), jobs[at].source))
-    found: dict[int, Generated] = {}
+    found: dict[int, list[Generated]] = {}
     for start in range(0, len(order), size := _ROWS // decoding.beam):
         part = order[start : start + size]
         search = _Search(decoder, [jobs[at] for at in part], decoding, generator)
@@ -60,13 +67,13 @@ class _Search:
 
     def __init__(
         self,
-        decoder: PretrainedDecoder,
+        decoder: PromptedDecoder,
         jobs: list[Job],
         decoding: Decoding,
         generator: torch.Generator | None,
     ) -> None:
         self._decoder, self._decoding, self._generator = decoder, decoding, generator
-        device, sources = decoder.places.device, [job.source for job in jobs]
+        device, sources = decoder.device, [job.source for job in jobs]
         style, unread = torch.stack([job.style for job in jobs]).to(device), torch.zeros(decoder.meaning_size)
         meaning = torch.stack([unread if job.meaning is None else job.meaning for job in jobs]).to(device)
 
@@ -97,7 +104,7 @@ class _Search:
             ]
         )
 
-    def run(self) -> list[Generated]:
+    def run(self) -> list[list[Generated]]:
         decoder, count = self._decoder, len(self._limits)
         owners, room = np.arange(count), np.full(count, self._decoding.beam)
         ids, surprises = np.tile(decoder.opening, (count, 1)), np.zeros((count, 0))
@@ -118,7 +125,7 @@ class _Search:
             kept, owners, ids, surprises = parents[~done], owners[~done], ids[~done], surprises[~done]
             if len(kept) and not np.array_equal(kept, np.arange(len(scores))):
                 self._steps.keep(kept)
-        return [max(own)[2] for own in finished]
+        return [[output for *_, output in sorted(own, reverse=True)] for own in finished]
 
     def _with_copy_costs(self, scores: np.ndarray, owners: np.ndarray, last: np.ndarray) -> np.ndarray:
         """A token costs more where it follows the last one in the source too."""
