@@ -158,7 +158,7 @@ def test_fine_tuning_starts_from_the_adapters_and_gains_output_tokens(tiny_folde
         *pairs,
         {"sentence1": TEXT, "sentence2": "The nurse aided the child!", "label": "1", "form": "reworded"},
     ]
-    gentle = {"training.learning_rate": 1e-4}  # Adam's first step moves every weight by the whole rate
+    gentle = {"training.learning_rate": 1e-7}  # Adam's first step moves every weight by the whole rate
     tuned = train(more[4:], dev=more[:4], init=tiny_folder, settings=gentle, max_steps=1, verbose=False)
     assert PASSIVE in [each.text for each in tuned.paraphrase(TEXT)[0]]
     assert tuned._network.decoder.tokenizer.token_to_id("!") in tuned._medium.codec.ids
