@@ -11,18 +11,23 @@ from experiments.results import write_page, write_result
 from experiments.reviews.baselines import PROMPT, PROMPTED, prompted_flips
 from experiments.reviews.readings import read_shares
 from experiments.reviews.scoring import Scorer, read_rows
-from polarized_vae import PolarizedVAE
-from polarized_vae.text.pretrained.attributes.confidence import LEAST_CONFIDENCE
 
 HERE = Path(__file__).parent
 _SUBSPACES = ["content=overlap", "sentiment=label:sentiment"]
+_SHORT = "training.max_steps=300"
+_ABLATIONS = {  # short equal runs, scored on the first rows
+    "short": [_SHORT],
+    "no-proximity": [_SHORT, *VARIANTS["no-proximity"]],
+    "no-pairs": [_SHORT, "pretrained.minimal_pairs=false"],
+}
 _TRAINED = {  # recipe and settings
     "pretrained": ("pretrained", VARIANTS["default"]),
-    "no-proximity": ("pretrained", VARIANTS["no-proximity"]),
     "general": (None, VARIANTS["default"]),
+    **{name: ("pretrained", settings) for name, settings in _ABLATIONS.items()},
 }
 RUNS, _READ = [*_TRAINED, "prompted"], ("pretrained", "general", "prompted")
 _ABLATION_ROWS = 200
+_STRICT = 0.7  # a least confidence
 
 # Sentences written for the page, before any output was seen.
 _SHOWN = {
@@ -47,11 +52,7 @@ def _flipped(name: str, folder: Path, runs: Path, scorer: Scorer) -> dict[str, A
     else:
         model, record = _trained(name, folder, runs)
         began = time.process_time()
-        if model.config.infills:
-            outputs, unchecked = _edited(model, texts, wanted)
-            record["unchecked"] = unchecked[: -len(_SHOWN)]
-        else:
-            outputs = model.transfer(texts, to={"sentiment": wanted})
+        outputs = model.transfer(texts, to={"sentiment": wanted})
     record["cpu_seconds_each"] = (time.process_time() - began) / len(texts)
     if name != "prompted":
         test = read_rows(folder / "test.csv")
@@ -59,23 +60,15 @@ def _flipped(name: str, folder: Path, runs: Path, scorer: Scorer) -> dict[str, A
         record["predicted"] = sum(
             row["sentiment"] == own for row, own in zip(test, found, strict=True)
         ) / len(test)
+    if name == "pretrained":
+        record["strict"] = model.transfer(
+            scorer.texts, to={"sentiment": scorer.wanted}, min_confidence=_STRICT
+        )
     record["examples"] = dict(zip(_SHOWN, outputs[-len(_SHOWN) :], strict=True))
     record["outputs"] = outputs[: -len(_SHOWN)]
     runs.mkdir(parents=True, exist_ok=True)
     file.write_text(json.dumps(record))
     return record
-
-
-def _edited(model: PolarizedVAE, texts: list[str], wanted: list[str]) -> tuple[list[str], list[str]]:
-    """By default, and with no least confidence. One search serves both: it ranks by the confidence."""
-    best = [own[0] for own in model.candidates(texts, to={"sentiment": wanted}, min_confidence=0.0)]
-    outputs = []
-    for text, value, own in zip(texts, wanted, best, strict=True):
-        if own.confidence >= LEAST_CONFIDENCE:
-            outputs.append(own.text)
-        else:  # of several sentences, some may pass
-            outputs += model.transfer(text, to={"sentiment": value}) if "sentences" in own.scores else [text]
-    return outputs, [own.text for own in best]
 
 
 def _trained(name: str, folder: Path, runs: Path) -> tuple[Any, dict[str, Any]]:
@@ -95,19 +88,16 @@ def main() -> None:
     training, test = read_rows(folder / "train.csv"), read_rows(folder / "test.csv")
     scorer, ablation = Scorer(training, test), Scorer(training, test[:_ABLATION_ROWS])
     for name in names:
-        own = ablation if name == "no-proximity" else scorer
+        own = ablation if name in _ABLATIONS else scorer
         record = _flipped(name, folder, runs, own)
         record["test"] = own.score(record.pop("outputs"))
-        if unchecked := record.pop("unchecked", None):
-            record["test_unchecked"] = own.score(unchecked)
-        if own is ablation:
-            default = _flipped("pretrained", folder, runs, scorer)["outputs"]
-            record["with_the_loss"] = own.score(default[:_ABLATION_ROWS])
+        if strict := record.pop("strict", None):
+            record["test_strict"] = own.score(strict) | {"least_confidence": _STRICT}
         write_result(HERE / f"results/{name}.json", record)
     if all((runs / f"{name}.json").exists() for name in _READ):
         write_result(HERE / "results/sources.json", scorer.sources())
         outputs = {name: _flipped(name, folder, runs, scorer)["outputs"] for name in _READ}
-        outputs["unchecked"] = _flipped("pretrained", folder, runs, scorer)["unchecked"]
+        outputs["strict"] = _flipped("pretrained", folder, runs, scorer)["strict"]
         try:
             write_result(HERE / "results/read.json", read_shares(scorer.texts, outputs, runs / "unread.json"))
         except Unread as waiting:

@@ -191,6 +191,7 @@ class PretrainedConfig(Section):
     sentence_encoder: str = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
     rank: Annotated[int, Field(ge=1, le=256)] = 32  # of the adapters
     check: str | None = None  # a file of weights; None is the bundled English check
+    minimal_pairs: bool = True  # whether an editor also learns from the bundled pairs that match its labels
 
 
 class EmbeddingsConfig(Section):

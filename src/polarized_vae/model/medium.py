@@ -38,6 +38,7 @@ class Medium(ABC, Generic[OwnCodec, OwnInputs]):
     # For fine-tuning, by parts of their names: the weights that `adapt` finds anew, and those that gain rows.
     REFITTED_WEIGHTS: ClassVar[tuple[str, ...]] = ()
     GROWING_WEIGHTS: ClassVar[tuple[str, ...]] = ()
+    SHARED_WEIGHTS: ClassVar[tuple[str, ...]] = ()  # all that it takes from a model of another medium
 
     blank: Output  # what a blank example gives
     suffix: str  # of a file that holds one output
@@ -209,6 +210,11 @@ class Medium(ABC, Generic[OwnCodec, OwnInputs]):
 
         `values` gives, for each subspace that can be steered, the index of each example's value, or -1.
         """
+
+    @classmethod
+    def least_steps(cls, network: Network) -> int:
+        """That the adapted network needs, however few the examples."""
+        return 0
 
     @classmethod
     def sampler(cls, config: Config, corpus: Corpus, inputs: OwnInputs) -> AnchorSampler:

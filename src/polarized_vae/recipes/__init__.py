@@ -68,9 +68,9 @@ def fine_tuning_config(
     """The model's own settings with a short, gentle schedule. `criteria` replace those of its subspaces."""
     values = initial.model_dump(mode="json")
     if initial.decoder.kind == "pretrained" and has_labels(data, criteria):
-        raise InputError(
-            "The model to fine-tune paraphrases, and learns only from pairs of sentences. To edit labels or "
-            "values, give --recipe pretrained in place of --init: it starts from the same kind of backbone."
+        # An editor has other subspaces, and takes only the paraphraser's backbone and adapters.
+        return resolve_config(
+            "pretrained", None, criteria, {"pretrained": values["pretrained"], **settings}, data
         )
     for name, criterion in criteria.items():
         if name not in initial.subspaces:

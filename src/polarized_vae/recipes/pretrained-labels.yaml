@@ -40,15 +40,15 @@ by_criterion:
 decoder:
   kind: infiller
 pretrained:
-  rank: 8
+  rank: 32
 training:
   epochs: 1
   batch_size: 16
-  learning_rate: 0.002
-  final_learning_rate: 0.0001
+  learning_rate: 0.001
+  final_learning_rate: 0.00002
   kl_anneal_steps: 100
   validate_every: 500
   dev_examples: 256
 by_size:
   5000:
-    training: {epochs: 2, min_steps: 150}
+    training: {epochs: 2, min_steps: 150, max_minutes: 27}

@@ -134,7 +134,7 @@ def train(
         network = new_network(dataset, resolved)
         network.use_proximities(plan.own.proximities)
         if initial:
-            initial.copy_into(network)
+            initial.copy_into(network, resolved)
         if group.device.type == "mps":  # which does not suit every network
             group = replace(group, device=resolve_device(device, network))
         run = Run(Objective(network), dataset, resolved, folder, group, resume, followers)

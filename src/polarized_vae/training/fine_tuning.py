@@ -37,15 +37,18 @@ class Initial:
         return replace(dataset, card=card)
 
     @torch.no_grad()
-    def copy_into(self, network: Network) -> None:
+    def copy_into(self, network: Network, config: Config) -> None:
         """Rows that a weight has gained keep their fresh values. Refuses a network of another shape."""
-        medium = medium_type(self.config)
+        medium = medium_type(config)
         refitted = ("prototypes", *medium.REFITTED_WEIGHTS)  # the new data may have other values
         old, new = (
             {key: value for key, value in stored_weights(each).items() if not any(map(key.count, refitted))}
             for each in (self.network, network)
         )
-        for key in old | new:
+        keys = list(old | new)
+        if medium is not medium_type(self.config) and medium.SHARED_WEIGHTS:
+            keys = [key for key in keys if key.startswith(medium.SHARED_WEIGHTS)]
+        for key in keys:
             kept = slice(len(old[key])) if key in old and key.endswith(medium.GROWING_WEIGHTS) else ...
             if key not in old or key not in new or new[key][kept].shape != old[key].shape:
                 raise InputError(

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from polarized_vae.config import Config
 from polarized_vae.model import PolarizedVAE
-from polarized_vae.model.media import medium_of
+from polarized_vae.model.media import medium_of, medium_type
 from polarized_vae.model.network import Network
 from polarized_vae.support.cache import fingerprint
 from polarized_vae.support.errors import InputError
@@ -63,8 +63,8 @@ class Run:
         self._dev_batches = dev_batches(dataset.dev, config)
         self._model = PolarizedVAE(config, dataset.codec, network, dataset.card)
         self._monitor = Monitor(self._model, dataset.dev)
-        by_epochs = max(self._config.epochs * self._batches.per_epoch, self._config.min_steps)
-        self._steps = self._config.max_steps or by_epochs
+        least = max(self._config.min_steps, medium_type(config).least_steps(network))
+        self._steps = self._config.max_steps or max(self._config.epochs * self._batches.per_epoch, least)
         self._learner = Learner(objective, config.training, group)
         self._seconds = 60 * (self._config.max_minutes or math.inf)
         self._origin, self._state = Origin.of(config, dataset, group.size), RunState()

@@ -16,6 +16,13 @@ PAIRS = [
         "cleft": f"It was the {who} who {did} the {whom}.",
     }.items()
 ]
+ROWS = [
+    {"text": f"The {who} {did} the {whom}.", "action": did, "stars": str(1 + 2 * len(did) % 5)}
+    for who, did, whom in product(
+        ("cook", "nurse", "pilot", "baker"), ("called", "helped", "watched"), ("guest", "child", "driver")
+    )
+]
+SUBSPACES = ["content=none", "action=label:action"]
 
 
 def _save(model, folder):
@@ -123,3 +130,25 @@ def tiny_folder(train_tiny, tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny(tiny_folder):
     return PolarizedVAE.from_pretrained(tiny_folder, device="cpu")
+
+
+@pytest.fixture(scope="session")
+def train_editor(tiny_deberta, tmp_path_factory):
+    (check := tmp_path_factory.mktemp("check") / "check.safetensors").write_bytes(
+        Check(tiny_deberta).to_bytes()
+    )
+
+    def run(backbone, subspaces=SUBSPACES, rows=ROWS, minimal_pairs=False, validate_every=500, **arguments):
+        training = {"learning_rate": 0.01, "batch_size": 34, "precision": "fp32"}
+        pretrained = {"rank": 16, "check": str(check), "minimal_pairs": minimal_pairs}
+        return train(
+            rows[2:],
+            dev=rows[:2],
+            recipe="pretrained",
+            subspaces=subspaces,
+            backbone=backbone,
+            settings={"pretrained": pretrained, "training": training | {"validate_every": validate_every}},
+            **{"max_steps": 1, "device": "cpu", "verbose": False} | arguments,
+        )
+
+    return run

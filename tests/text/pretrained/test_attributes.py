@@ -1,5 +1,4 @@
 import pickle
-from itertools import product
 
 import huggingface_hub
 import numpy as np
@@ -16,38 +15,10 @@ from polarized_vae.text.pretrained.attributes.drafts import Source
 from polarized_vae.text.pretrained.attributes.entailment import Entailment
 from polarized_vae.text.pretrained.attributes.fluency import misfits
 from polarized_vae.text.pretrained.attributes.markers import Markers
-from polarized_vae.text.pretrained.check import Check
 from polarized_vae.text.pretrained.sentences import tokenizer_of
+from tests.text.pretrained.conftest import ROWS, SUBSPACES
 
-ROWS = [
-    {"text": f"The {who} {did} the {whom}.", "action": did, "stars": str(1 + 2 * len(did) % 5)}
-    for who, did, whom in product(
-        ("cook", "nurse", "pilot", "baker"), ("called", "helped", "watched"), ("guest", "child", "driver")
-    )
-]
-SUBSPACES = ["content=none", "action=label:action"]
 TEXT, CALLED = "The nurse helped the child.", "The nurse called the child."
-
-
-@pytest.fixture(scope="module")
-def train_editor(tiny_deberta, tmp_path_factory):
-    (check := tmp_path_factory.mktemp("check") / "check.safetensors").write_bytes(
-        Check(tiny_deberta).to_bytes()
-    )
-
-    def run(backbone, subspaces=SUBSPACES, rows=ROWS, **arguments):
-        training = {"learning_rate": 0.01, "batch_size": 34, "precision": "fp32"}
-        return train(
-            rows[2:],
-            dev=rows[:2],
-            recipe="pretrained",
-            subspaces=subspaces,
-            backbone=backbone,
-            settings={"pretrained.rank": 16, "pretrained.check": str(check), "training": training},
-            **{"max_steps": 1, "device": "cpu", "verbose": False} | arguments,
-        )
-
-    return run
 
 
 @pytest.fixture(autouse=True)
@@ -92,7 +63,10 @@ def test_decoding_with_another_texts_code_is_the_transfer_from_it(model):
 def test_candidates_are_ranked_and_say_what_changed(model):
     (found,) = model.candidates(TEXT, to={"action": "called"}, count=3, min_confidence=0.0)
     assert (found[0].text, found[0].dropped, found[0].added) == (CALLED, ["helped"], ["called"])
-    assert found[0].confidence > found[1].confidence and found[0].scores.keys() == confidence.COSTS.keys()
+    assert (
+        found[0].confidence > found[1].confidence
+        and found[0].scores.keys() == confidence.IN_GAPS.costs.keys()
+    )
     assert len({own.text for own in found}) == 3 and found[0].score > found[1].score >= found[2].score
 
 
@@ -264,10 +238,13 @@ def test_a_subspace_without_labels_is_neither_previewed_nor_swapped(train_editor
             swap()
 
 
-@pytest.mark.parametrize("name", ["action", "syntax"])
-def test_labels_for_a_paraphraser_are_sent_to_the_recipe(tiny_folder, name):
-    with pytest.raises(InputError, match="give --recipe pretrained in place of --init"):
-        train(ROWS, init=tiny_folder, subspaces=[f"{name}=label:action"], verbose=False)
+def test_an_editor_starts_from_a_paraphrasers_adapters(tiny_folder):
+    still = {"training.learning_rate": 1e-9, "pretrained.minimal_pairs": False}
+    found = train(ROWS, init=tiny_folder, subspaces=SUBSPACES, settings=still, max_steps=1, verbose=False)
+    initial = PolarizedVAE.from_pretrained(tiny_folder, device="cpu")
+    adapters = [own._network.decoder.backbone.state_dict() for own in (found, initial)]
+    assert found.config.infills and found.values == {"action": ("called", "helped", "watched")}
+    torch.testing.assert_close(*adapters)
 
 
 def test_only_labels_and_values_make_the_recipe_an_editor():

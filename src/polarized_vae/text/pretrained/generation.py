@@ -25,7 +25,7 @@ class Job(NamedTuple):
 
     source: Ids
     style: Tensor
-    copy_cost: float = 0.0  # nats taken from a token that would go on copying the source
+    copy_cost: float | np.ndarray = 0.0  # nats for going on copying the source: for any token, or for each
     meaning: Tensor | None = None  # needed only where the source is empty
     jitter: int = 0  # the seed of a fixed bias for each token, which breaks near ties another way. 0: none
 
@@ -52,7 +52,7 @@ def beams(
     """For each job, every output of its beam, best first."""
     order = sorted(range(len(jobs)), key=lambda at: (len(jobs[at].source), jobs[at].source))
     found: dict[int, list[Generated]] = {}
-    for start in range(0, len(order), size := _ROWS // decoding.beam):
+    for start in range(0, len(order), size := max(_ROWS // decoding.beam, 1)):
         part = order[start : start + size]
         search = _Search(decoder, [jobs[at] for at in part], decoding, generator)
         found |= dict(zip(part, search.run(), strict=True))
@@ -93,7 +93,9 @@ class _Search:
         order = np.argsort(self._tokens)
         self._sources, self._real = framed.numpy(), real.numpy()
         self._columns = order[np.searchsorted(self._tokens[order], self._sources)]
-        self._costs = np.array([job.copy_cost for job in jobs], np.float32)
+        self._costs = np.zeros(self._sources.shape, np.float32)
+        for costs, job in zip(self._costs, jobs, strict=True):
+            costs[1 : 1 + len(job.source)] = job.copy_cost
         size = decoder.tokenizer.get_vocab_size()
         self._biases = np.array([_biases(job.jitter, size)[self._tokens] for job in jobs])
         self._biases[:, self._tokens == decoder.end] = 0
@@ -131,7 +133,7 @@ class _Search:
         """A token costs more where it follows the last one in the source too."""
         rows, places = np.nonzero((self._sources[owners, :-1] == last) & self._real[owners, 1:])
         biased = scores + self._biases[owners]
-        biased[rows, self._columns[owners[rows], places + 1]] -= self._costs[owners[rows]]
+        biased[rows, self._columns[owners[rows], places + 1]] -= self._costs[owners[rows], places + 1]
         return biased
 
     def _choose(

@@ -1,6 +1,6 @@
 """From a sentence and the wanted codes to ranked edits, or to the reason why there is none."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,13 +18,20 @@ from polarized_vae.model.steering import value_distances
 from polarized_vae.proximity import Gaussian
 from polarized_vae.support.errors import InputError
 from polarized_vae.text.answers import HEADING, unchanged
-from polarized_vae.text.pretrained.attributes.attribution import Attribution, MarkedClause
-from polarized_vae.text.pretrained.attributes.changes import dropped_and_added, word_scores
-from polarized_vae.text.pretrained.attributes.clauses import as_sentence, replaced
-from polarized_vae.text.pretrained.attributes.confidence import LEAST_CONFIDENCE, log_odds
+from polarized_vae.text.pretrained.attributes.attribution import Attribution
+from polarized_vae.text.pretrained.attributes.changes import dropped_and_added
+from polarized_vae.text.pretrained.attributes.clauses import replaced
+from polarized_vae.text.pretrained.attributes.confidence import (
+    IN_GAPS,
+    LEAST_CONFIDENCE,
+    LEAST_CONFIDENCE_OF_OPINION,
+    OF_SENTENCE,
+    Fit,
+)
+from polarized_vae.text.pretrained.attributes.drafts import Source
 from polarized_vae.text.pretrained.attributes.entailment import Entailment
-from polarized_vae.text.pretrained.attributes.fluency import misfits
-from polarized_vae.text.pretrained.attributes.proposals import ClauseEdit, Proposer
+from polarized_vae.text.pretrained.attributes.proposals import Proposer, joined_scores
+from polarized_vae.text.pretrained.attributes.sentence_edits import SentenceEdits
 from polarized_vae.text.pretrained.edits import words
 from polarized_vae.text.pretrained.screening import ONE_WORD, reason_to_leave
 from polarized_vae.text.pretrained.sentences import Sentences
@@ -36,7 +43,6 @@ NO_WORD = "It has no word that may change."
 
 _TEMPERATURE = 0.3  # of the distances to the values: that of training gives only 0 and 1
 _LEAST_CHANCE = 0.01
-_FULL_MOVE = 1.2  # of a clause's margin
 _DIGITS = 3
 
 
@@ -57,12 +63,8 @@ class Editor:
 
     def __post_init__(self) -> None:
         phrases_to_keep(self.request.keep)
-        if not 0 <= self._least <= 1:
-            raise InputError(f"The least confidence is {self._least:g}. Give 0 to 1.")
-
-    @property
-    def _least(self) -> float:
-        return LEAST_CONFIDENCE if self.request.min_confidence is None else self.request.min_confidence
+        if not 0 <= (least := self.request.min_confidence or 0) <= 1:
+            raise InputError(f"The least confidence is {least:g}. Give 0 to 1.")
 
     def edit(self, sentence: str, towards: Mapping[str, Tensor]) -> list[Candidate]:
         """`towards` has a code for each subspace that is to move."""
@@ -77,11 +79,38 @@ class Editor:
     def _edit(self, protected: Protected, towards: Mapping[str, Tensor]) -> list[Candidate]:
         if isinstance(task := self._task(protected, towards), str):
             return [unchanged(protected.text, task)]
-        infiller, text, request = self.network.decoder, protected.masked, self.request
+        infiller, text, (name, *others) = self.network.decoder, protected.masked, task.moving
+        if not Source.of(infiller.tokenizer, text, self._fixed(text)).words:
+            return [unchanged(protected.text, NO_WORD)]
+        if not others and (edits := SentenceEdits.towards(infiller, name, task.wanted[name])):
+            found = self._of_sentence(task, edits)
+            least = LEAST_CONFIDENCE if edits.keeps_meaning else LEAST_CONFIDENCE_OF_OPINION
+        else:
+            found, least = self._in_gaps(task), LEAST_CONFIDENCE
+        least = least if self.request.min_confidence is None else self.request.min_confidence
+        passed = [own for own in found if (own.confidence or 0) >= least]
+        return sorted(passed, key=lambda own: -own.score)[: self.request.count] or [
+            unchanged(protected.text, f"No edit reaches the confidence {least:g}.")
+        ]
+
+    def _of_sentence(self, task: _Task, edits: SentenceEdits) -> list[Candidate]:
+        text, request = task.protected.masked, self.request
+        proposed = edits.propose(
+            text, self._fixed(text), task.codes, request.decoding, request.count, self.generator
+        )
+        kept = {edit: scores for edit, scores in proposed.items() if task.protected.restore(edit)}
+        for edit, scores in kept.items():
+            scores["unrelated"] = self.entailment.unrelated(
+                text, edit, may_contradict=not edits.keeps_meaning
+            )
+        return [self._candidate(task, edit, scores, OF_SENTENCE) for edit, scores in kept.items()]
+
+    def _in_gaps(self, task: _Task) -> list[Candidate]:
+        infiller, text, request = self.network.decoder, task.protected.masked, self.request
         moving = {name: task.wanted[name] for name in task.moving}
         attribution = Attribution(infiller, text, moving, self._fixed(text))
         if not (clauses := attribution.clauses()):
-            return [unchanged(protected.text, NO_WORD)]
+            return []
         proposer = Proposer(
             infiller,
             self.entailment if all(infiller.markers[name].has_opposites for name in moving) else None,
@@ -95,12 +124,11 @@ class Editor:
             replaced(text, [(edit.marked.clause, edit.text) for edit in own]): own
             for own in proposer.propose(clauses, moving)
         }
-        found = self._candidates(
-            task, clauses, {new: own for new, own in joined.items() if protected.restore(new)}
-        )
-        passed = [own for own in found if (own.confidence or 0) >= self._least]
-        return sorted(passed, key=lambda own: -own.score)[: request.count] or [
-            unchanged(protected.text, f"No edit reaches the confidence {self._least:g}.")
+        joined = {new: own for new, own in joined.items() if task.protected.restore(new)}
+        proposer.add_misfits([edit for own in joined.values() for edit in own])
+        return [
+            self._candidate(task, new, joined_scores(text, new, clauses, own), IN_GAPS)
+            for new, own in joined.items()
         ]
 
     def _task(self, protected: Protected, towards: Mapping[str, Tensor]) -> _Task | str:
@@ -117,13 +145,16 @@ class Editor:
         wanted = {
             name: int(self._chances(name, own[name]._replace(mean=codes[name])).argmax()) for name in markers
         }
-        moving = [
-            name
-            for name in steered
-            if not torch.allclose(codes[name], own[name].mean, atol=1e-4)
-            and {int(self._chances(name, own[name]).argmax()), markers[name].predict(read.ids[0])}
-            != {wanted[name]}
-        ]
+
+        def lacks_value(name: str) -> bool:
+            classes = {int(self._chances(name, own[name]).argmax()), markers[name].predict(read.ids[0])}
+            if classes != {wanted[name]} or self.request.strength < 1:
+                return classes != {wanted[name]}
+            edits = SentenceEdits.towards(self.network.decoder, name, wanted[name])
+            return edits is not None and edits.finds_old_value(text)
+
+        moved = (name for name in steered if not torch.allclose(codes[name], own[name].mean, atol=1e-4))
+        moving = list(filter(lacks_value, moved))
         return _Task(protected, inference.joined(codes)[0], wanted, moving) if moving else ALREADY
 
     def _fixed(self, text: str) -> list[tuple[int, int]]:
@@ -147,37 +178,12 @@ class Editor:
         nearest = [distances[:, markers.class_of_value == at].amin(1) for at in range(markers.classes)]
         return (-torch.stack(nearest, 1) / _TEMPERATURE).softmax(1).numpy()
 
-    def _candidates(
-        self, task: _Task, clauses: Sequence[MarkedClause], proposals: Mapping[str, list[ClauseEdit]]
-    ) -> list[Candidate]:
-        parts = list(
-            {(own.marked.clause, own.text): own for each in proposals.values() for own in each}.values()
-        )
-        pairs = [(as_sentence(own.marked.text), as_sentence(own.text)) for own in parts]
-        for own, misfit in zip(parts, misfits(self.network.decoder, task.codes, pairs), strict=True):
-            own.scores["misfit"] = misfit
-        return [self._candidate(task, clauses, text, edits) for text, edits in proposals.items()]
-
-    def _candidate(
-        self, task: _Task, clauses: Sequence[MarkedClause], text: str, edits: Sequence[ClauseEdit]
-    ) -> Candidate:
-        source, chance = task.protected.masked, self._chance_of_wanted(task, text)
-        edited = {own.marked.clause for own in edits}
-        left = [own.strength for own in clauses if own.clause not in edited]
-        of_words = word_scores(source, text, {})
-        scores = {
-            "miss": -np.log(max(chance, _LEAST_CHANCE)),
-            "unmoved": max(0, *(own.scores["shift"] + _FULL_MOVE for own in edits)),
-            **{name: max(own.scores[name] for own in edits) for name in ("unrelated", "misfit", "surprise")},
-            "words_changed": of_words["words_changed"] - len(edits),
-            "clauses_left": len(left),
-            "strength_left": max([0, *left]),
-            **{name: of_words[name] for name in ("negates", "repeats")},
-        }
+    def _candidate(self, task: _Task, text: str, scores: Mapping[str, float], fit: Fit) -> Candidate:
+        scores = {"miss": -np.log(max(self._chance_of_wanted(task, text), _LEAST_CHANCE)), **scores}
         return Candidate(
             str(task.protected.restore(text)),
-            round(log_odds(scores, self.request.decoding.meaning_weight), _DIGITS),
+            round(fit.log_odds(scores, self.request.decoding.meaning_weight), _DIGITS),
             {name: round(float(value), _DIGITS) for name, value in scores.items()},
-            *dropped_and_added(source, text),
-            round(float(expit(log_odds(scores))), _DIGITS),
+            *dropped_and_added(task.protected.masked, text),
+            round(float(expit(fit.log_odds(scores))), _DIGITS),
         )

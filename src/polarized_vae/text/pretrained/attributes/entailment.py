@@ -8,18 +8,21 @@ from polarized_vae.text.pretrained.int8.deberta import Int8Deberta
 from polarized_vae.text.pretrained.sentences import tokenizer_of
 
 _SURELY_NOT = -8.0  # a log-probability
+_CONTRADICTS = 24.0  # enough to sink any edit
 
 
 class Entailment:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self._backbone = Backbone(checkpoint, "AutoModelForSequenceClassification", 1, adapted="")
         self._int8 = Int8Deberta(self._backbone, marked_layer=0)
-        self._neutral = checkpoint.config.get("label2id", {}).get("neutral", -1)
+        labels = checkpoint.config.get("label2id", {})
+        self._neutral, self._contradiction = labels.get("neutral", -1), labels.get("contradiction", 0)
 
-    def unrelated(self, source: str, edit: str) -> float:
+    def unrelated(self, source: str, edit: str, may_contradict: bool = True) -> float:
         """From 0 to 8, with the log-probability that the source neither entails nor contradicts the edit.
 
-        Either will do, since a change of opinion contradicts, and a change of style entails.
+        A change of opinion contradicts, and a change of style entails. Unless it is known which this is,
+        either will do.
         """
         checkpoint = self._backbone.checkpoint
         ids = tokenizer_of(checkpoint.name).encode(source, edit).ids
@@ -27,4 +30,7 @@ class Entailment:
         first = self._int8.states([ids], unmarked)[0, 0]
         pooled = functional.gelu(functional.linear(first, *self._backbone.merged("pooler.dense")))
         logits = functional.linear(pooled, *self._backbone.merged("classifier"))
-        return max(float(logits.log_softmax(0)[self._neutral]) - _SURELY_NOT, 0)
+        scores = logits.log_softmax(0)
+        if not may_contradict and scores.argmax() == self._contradiction:
+            return _CONTRADICTS
+        return max(float(scores[self._neutral]) - _SURELY_NOT, 0)

@@ -74,7 +74,9 @@ class _Search:
         copied = [infiller.opening[0], *(token for draft in drafts for token in draft.source.ids)]
         extra = np.setdiff1d(copied, self._writable)
         self._column = {token: at for at, token in enumerate([*self._writable.tolist(), *extra.tolist()])}
-        self._steps = infiller.start(infiller.prompt(torch.stack([job.codes for job in jobs]), drafts), extra)
+        self._steps = infiller.start(
+            infiller.draft_prompt(torch.stack([job.codes for job in jobs]), drafts), extra
+        )
         self._removed = [draft.removed for draft in drafts]
         self._nearness = {ids: self._near(ids) for ids in {ids for own in self._removed for ids in own}}
 

@@ -47,7 +47,9 @@ def _surprises(infiller: Infiller, codes: Tensor, asked: Sequence[_Continuation]
     )
     extra = np.setdiff1d(np.concatenate(rows), writable)
     column = {token: at for at, token in enumerate([*writable, *extra.tolist()])}
-    steps = infiller.start(infiller.prompt(codes.expand(len(asked), -1), [own.draft for own in asked]), extra)
+    steps = infiller.start(
+        infiller.draft_prompt(codes.expand(len(asked), -1), [own.draft for own in asked]), extra
+    )
     totals, alive = np.zeros(len(rows)), list(range(len(rows)))
     for place in range(1, max(map(len, rows))):
         if len(kept := [at for at, row in enumerate(alive) if place < len(rows[row])]) < len(alive):

@@ -35,6 +35,8 @@ class Markers(nn.Module):
 
     contextual: Tensor  # [width + 1, classes], on the encoder's states; the last row is the bias
     lexical: Tensor  # the same, on the token embeddings
+    sides: Tensor  # the two classes that minimal pairs turn into each other, or -1
+    keeps_meaning: Tensor  # whether both sides of such a pair say the same
 
     def __init__(self, values: tuple[str, ...] | tuple[float, ...], frozen: FrozenEncoder) -> None:
         super().__init__()
@@ -47,6 +49,8 @@ class Markers(nn.Module):
         self.has_opposites = self.classes == 2 or not isinstance(values[0], str)
         for name in ("contextual", "lexical"):
             self.register_buffer(name, torch.zeros(frozen.width + 1, self.classes))
+        self.register_buffer("sides", torch.full((2,), -1))
+        self.register_buffer("keeps_meaning", torch.tensor(False))
 
     def fit(self, sentences: Sequence[Ids], values: np.ndarray) -> None:
         """`values` has the index of each sentence's value."""

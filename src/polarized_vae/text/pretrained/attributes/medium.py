@@ -1,5 +1,6 @@
 """The pretrained attribute editor as a medium."""
 
+import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -27,9 +28,19 @@ from polarized_vae.text.pretrained.attributes.editor import Editor
 from polarized_vae.text.pretrained.attributes.encoder import FrozenEncoder, PooledEncoder
 from polarized_vae.text.pretrained.attributes.entailment import Entailment
 from polarized_vae.text.pretrained.attributes.filling import Job, fill_gaps
+from polarized_vae.text.pretrained.attributes.markers import Markers
+from polarized_vae.text.pretrained.attributes.minimal_pairs import (
+    SAME_MEANING,
+    best_match,
+    contrast_names,
+    written_tokens,
+)
+from polarized_vae.text.pretrained.attributes.pair_batches import PairBatches
 from polarized_vae.text.pretrained.medium import SAME_CODE, PretrainedMedium
 from polarized_vae.text.pretrained.output_tokens import OutputTokens
 from polarized_vae.text.pretrained.sentences import Sentences, token_ids, tokenizer_of
+
+logger = logging.getLogger(__name__)
 
 _FITTED_ROWS = 4000  # that the markers and the encoders' scales are fitted to
 _MOST_TOKENS = 1000
@@ -42,7 +53,8 @@ def _settings(config: Config) -> PretrainedConfig:
 
 
 class InfillingMedium(PretrainedMedium):
-    REFITTED_WEIGHTS = ("stored_markers",)
+    REFITTED_WEIGHTS = ("stored_markers", "pair_steps", "taggers")
+    SHARED_WEIGHTS = ("decoder.backbone.",)
 
     @property
     def _tokenizer(self) -> Tokenizer:
@@ -156,13 +168,15 @@ class InfillingMedium(PretrainedMedium):
 
     @classmethod
     def fit(cls, corpus: Corpus, config: Config) -> OutputTokens:
-        """Every lower-case word that is one token of the backbone, and the pieces of the corpus's words."""
-        tokenizer = tokenizer_of(_settings(config).backbone)
+        """Every lower-case word that is one token of the backbone, and the pieces of the words to learn."""
+        tokenizer = tokenizer_of((settings := _settings(config)).backbone)
         seen = {token for ids in token_ids(tokenizer, corpus.examples) for token in ids}
+        paired = (written_tokens(own, tokenizer) for own in contrast_names() if settings.minimal_pairs)
         pieces = [token for token in seen if _PART_OF_WORD.fullmatch(tokenizer.decode([token]))]
         return OutputTokens(
             [
                 *pieces,
+                *(token for own in paired for token in own),
                 *(token for piece, token in tokenizer.get_vocab().items() if _WHOLE_WORD.fullmatch(piece)),
             ]
         )
@@ -199,3 +213,23 @@ class InfillingMedium(PretrainedMedium):
             labelled = np.random.default_rng(0).permutation(len(inputs))
             labelled = labelled[values[name][labelled] >= 0][:_FITTED_ROWS]
             markers.fit(list(inputs.ids[labelled]), values[name][labelled])
+        if _settings(self.config).minimal_pairs:
+            network.decoder.pairs = self._matching_pairs(network.decoder.markers)
+
+    def _matching_pairs(self, markers: Mapping[str, Markers]) -> PairBatches | None:
+        contrasts = {}
+        for name, own in markers.items():
+            if match := best_match(own, self._tokenizer):
+                contrasts[name] = match.contrast
+                own.sides.copy_(torch.tensor(match.classes))
+                own.keeps_meaning.fill_(match.contrast in SAME_MEANING)
+                logger.info(
+                    "The labels of '%s' part %.0f%% of the bundled minimal pairs of %s, so it learns from "
+                    "those too. For a shorter run that edits less well, set pretrained.minimal_pairs=false.",
+                    *(name, 100 * match.parted, match.contrast),
+                )
+        return PairBatches(contrasts, self._tokenizer) if contrasts else None
+
+    @classmethod
+    def least_steps(cls, network: Network) -> int:
+        return network.decoder.pairs.steps if network.decoder.pairs else 0

@@ -17,6 +17,7 @@ from polarized_vae.text.pretrained.attributes.clauses import as_sentence
 from polarized_vae.text.pretrained.attributes.decoder import Infiller
 from polarized_vae.text.pretrained.attributes.entailment import Entailment
 from polarized_vae.text.pretrained.attributes.filling import Filled, Job, fill_gaps
+from polarized_vae.text.pretrained.attributes.fluency import misfits
 
 # All were chosen on the reviews' dev rows.
 _MOST_CLAUSES, _LEAST_STRENGTH = 4, 0.3  # the strongest clause is edited whatever its strength
@@ -35,6 +36,7 @@ _COSTS = {
 }
 _USUALLY_UNRELATED = 1.5  # stands in for that score where it does not apply
 _CLEAR_MARGIN = -0.6  # beyond it, a clause has the wanted value no more surely
+_FULL_MOVE = 1.2  # of a clause's margin
 _KEEPING, _FREE_STRENGTH = 10.0, 0.1  # the cost of leaving a clause, for each unit of strength above this
 _JOINED, _PATTERNS = 5, 3  # the cheapest joins, and the cheapest for so many choices of clauses
 
@@ -91,6 +93,12 @@ class Proposer:
         ]
         return self._joined(held, edits)
 
+    def add_misfits(self, edits: Sequence[ClauseEdit]) -> None:
+        distinct = list({(own.marked.clause, own.text): own for own in edits}.values())
+        pairs = [(as_sentence(own.marked.text), as_sentence(own.text)) for own in distinct]
+        for own, misfit in zip(distinct, misfits(self.infiller, self.codes, pairs), strict=True):
+            own.scores["misfit"] = misfit
+
     def _token_costs(self, wanted: Mapping[str, int]) -> np.ndarray:
         costs = np.zeros(len(self.infiller.writable), np.float32)
         for name, own in wanted.items():
@@ -135,6 +143,23 @@ class Proposer:
             first_of_pattern.setdefault(tuple(map(bool, chosen)), at)
         kept = {*range(max(_JOINED, self.count)), *[*first_of_pattern.values()][:_PATTERNS]}
         return [list(filter(None, chosen)) for at, chosen in enumerate(ranked) if at in kept]
+
+
+def joined_scores(
+    source: str, text: str, clauses: Sequence[MarkedClause], edits: Sequence[ClauseEdit]
+) -> dict[str, float]:
+    """Of the `text` that these edits make of the `source`."""
+    edited = {own.marked.clause for own in edits}
+    left = [own.strength for own in clauses if own.clause not in edited]
+    of_words = word_scores(source, text, {})
+    return {
+        "unmoved": max(0, *(own.scores["shift"] + _FULL_MOVE for own in edits)),
+        **{name: max(own.scores[name] for own in edits) for name in ("unrelated", "misfit", "surprise")},
+        "words_changed": of_words["words_changed"] - len(edits),
+        "clauses_left": len(left),
+        "strength_left": max([0, *left]),
+        **{name: of_words[name] for name in ("negates", "repeats")},
+    }
 
 
 def _cheapest(edits: list[ClauseEdit], count: int) -> list[ClauseEdit]:
