@@ -1,5 +1,6 @@
 from collections import Counter
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -159,3 +160,17 @@ def test_a_contradiction_sinks_only_an_edit_that_must_keep_the_meaning():
     for edit, sunk in (("We could not accept the offer.", True), ("We could accept the offer.", False)):
         assert entailment.unrelated(source, edit) < 8
         assert (entailment.unrelated(source, edit, may_contradict=False) > 8) == sunk
+
+
+def test_a_border_between_classes_that_are_never_predicted_is_no_match(toy_contrast, tiny_bart):
+    tokenizer = tokenizer_of(tiny_bart)
+
+    def markers(third):
+        def scores(ids):
+            helped = "helped" in tokenizer.decode(list(ids))
+            return np.array([helped, not helped, third], float)
+
+        return SimpleNamespace(classes=3, scores=scores)
+
+    assert best_match(markers(0.5), tokenizer) == ("toy", (0, 1), 1.0)
+    assert best_match(markers(2.0), tokenizer) is None

@@ -83,6 +83,8 @@ def _matches(markers: Markers, tokenizer: Tokenizer) -> Iterator[Match]:
         for pair in (tried := pairs_of(contrast)[:_TRIED]):
             sides = token_ids(tokenizer, [pair.text(pair.side != side) for side in (0, 1)])
             first, second = map(markers.scores, sides)
-            parted += np.greater.outer(first, first) & np.less.outer(second, second)
+            # Among many classes, some two have a border there by chance, and neither is predicted.
+            predicted = np.logical_or.outer(first == first.max(), second == second.max())
+            parted += np.greater.outer(first, first) & np.less.outer(second, second) & predicted
         one, other = np.unravel_index(parted.argmax(), parted.shape)
         yield Match(contrast, (int(one), int(other)), float(parted.max()) / len(tried))
