@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 
 from polarized_vae import Decoding, InputError, PolarizedVAE, train
 from polarized_vae.data import corpus_from
-from polarized_vae.text.layers.int8_products import int8_products, lacks_vnni
+from polarized_vae.text.layers.int8_products import int8_products
 from polarized_vae.text.layers.products import bf16_products
 from polarized_vae.text.pretrained import proposals, rewriter
 from polarized_vae.text.pretrained.check import Check
@@ -190,15 +190,8 @@ def test_another_architecture_trains_and_writes(train_tiny, tiny_t5, tmp_path):
     assert len(PolarizedVAE.from_pretrained(tmp_path).sample(2)) == 2
 
 
-@pytest.fixture(params=["as it is", "without VNNI"])
-def each_cpu(request, monkeypatch):
-    if request.param == "without VNNI":
-        features = {**torch.cpu.get_capabilities(), "avx512_vnni": False, "avx_vnni": False}
-        monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: features)
-
-
 @torch.no_grad()
-def test_the_8_bit_decoder_agrees_with_transformers(tiny_folder, each_cpu):
+def test_the_8_bit_decoder_agrees_with_transformers(tiny_folder):
     decoder, logits = PolarizedVAE.from_pretrained(tiny_folder, device="cpu")._network.decoder, []
     sources = token_ids(decoder.tokenizer, [TEXT, "", CLEFT, TEXT])
     for decoder.backbone.has_trained in (False, True):
@@ -207,8 +200,7 @@ def test_the_8_bit_decoder_agrees_with_transformers(tiny_folder, each_cpu):
         steps.logits(np.full(4, 2))
         steps.keep(np.array([3, 1, 1]))
         logits.append(steps.logits(np.array([0, 0, 270])))
-    error = 0.1 if lacks_vnni() else 0.05  # its weights have half as many levels
-    assert 0 < abs(logits[0] - logits[1]).max() < error * np.ptp(logits[1])
+    assert 0 < abs(logits[0] - logits[1]).max() < 0.05 * np.ptp(logits[1])
 
 
 @torch.no_grad()
@@ -225,7 +217,10 @@ def test_bfloat16_adapters_agree_with_a_merged_weight(tiny):
 
 
 @pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="needs AVX2")
-def test_8_bit_adapters_give_the_gradients_of_32_bit_ones(tiny_folder, each_cpu):
+@pytest.mark.parametrize("hidden", [{}, {"avx512_vnni": False}], ids=["this CPU", "without VNNI"])
+def test_8_bit_adapters_give_the_gradients_of_32_bit_ones(tiny_folder, monkeypatch, hidden):
+    features = {**torch.cpu.get_capabilities(), **hidden}
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: features)
     backbone = PolarizedVAE.from_pretrained(tiny_folder, device="cpu")._network.decoder.backbone
     layer = backbone.model.base_model.get_submodule("decoder.layers.0.fc1")
     inputs, found = torch.randn(3, 5, 64, generator=torch.Generator().manual_seed(0), requires_grad=True), []
@@ -239,7 +234,7 @@ def test_8_bit_adapters_give_the_gradients_of_32_bit_ones(tiny_folder, each_cpu)
 
 
 @torch.no_grad()
-def test_the_check_agrees_with_transformers_in_both_runtimes(tiny_deberta, each_cpu):
+def test_the_check_agrees_with_transformers_in_both_runtimes(tiny_deberta):
     check = Check(tiny_deberta)
     for ids in (list(range(5, 15)), list(range(5, 105))):  # the second has far, shared positions
         tensor, marks = torch.tensor([ids]), torch.zeros(1, len(ids), 32)

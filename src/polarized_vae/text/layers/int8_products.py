@@ -11,16 +11,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-AVX2_LEVELS = 63  # of a weight: without VNNI, pairs of products are summed in 16 bits, which more overflows
+_AVX2_LEVELS = 63  # of a weight: without VNNI, pairs of products are summed in 16 bits, which more overflows
 ROW_MULTIPLE = 32  # oneDNN compiles a kernel for every new shape
 
 _IN_INT8 = ContextVar("in_int8", default=False)
-
-
-def lacks_vnni() -> bool:
-    """Whether this is an x86 CPU with AVX2, and without the instructions that sum products of bytes."""
-    features = torch.cpu.get_capabilities()
-    return bool(features.get("avx2")) and not (features.get("avx512_vnni") or features.get("avx_vnni"))
 
 
 @contextmanager
@@ -41,7 +35,7 @@ class Int8Weight:
     def __init__(self, weight: Tensor) -> None:
         # Without AVX-512 VNNI, torch's own integer product is a plain loop.
         self._by_onednn = not torch.cpu.get_capabilities().get("avx512_vnni")
-        integers, scales = quantised(weight, AVX2_LEVELS if self._by_onednn else 127)
+        integers, scales = _quantised(weight, _AVX2_LEVELS if self._by_onednn else 127)
         self._scales = scales.flatten()
         self._integers = (
             torch.ops.onednn.qlinear_prepack(integers, None) if self._by_onednn else integers.T.contiguous()
@@ -49,7 +43,7 @@ class Int8Weight:
 
     def linear(self, inputs: Tensor) -> Tensor:
         """`inputs @ weight.T`."""
-        integers, scales = quantised(inputs)
+        integers, scales = _quantised(inputs)
         if not self._by_onednn:
             return torch._int_mm(integers, self._integers).float().mul_(scales).mul_(self._scales)
         unsigned = functional.pad(integers.view(torch.uint8) ^ 128, (0, 0, 0, -len(inputs) % ROW_MULTIPLE))
@@ -60,7 +54,7 @@ class Int8Weight:
         return outputs[: len(inputs)].mul_(scales)
 
 
-def quantised(rows: Tensor, levels: int = 127) -> tuple[Tensor, Tensor]:
+def _quantised(rows: Tensor, levels: int = 127) -> tuple[Tensor, Tensor]:
     """Integers from -`levels` to `levels`, and each row's scale."""
     largest = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
     scales = largest.clamp_(min=1e-20) / levels

@@ -6,8 +6,6 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor
 
-from polarized_vae.text.layers.int8_products import AVX2_LEVELS, lacks_vnni, quantised
-
 _OWN_OPERATORS = "com.microsoft"  # ONNX Runtime's
 _INT8_ARITHMETIC = 4  # a value of MatMulNBits's accuracy_level
 
@@ -36,20 +34,7 @@ class Graph:
         return self._node("MultiHeadAttention", inputs, outputs, domain=_OWN_OPERATORS, num_heads=heads)
 
     def linear(self, inputs: str, weight: Tensor, bias: Tensor | None = None) -> str:
-        """Inputs are scaled within a row, so no row changes another's result."""
-        return (self._by_rows if lacks_vnni() else self._by_blocks)(inputs, weight, bias)
-
-    def _by_rows(self, inputs: str, weight: Tensor, bias: Tensor | None) -> str:
-        """Coarser than blocks, and twice as fast on such a CPU."""
-        levels, scales = quantised(weight, AVX2_LEVELS)
-        largest = self.op("Max", self.op("ReduceMax", self.op("Abs", inputs), [-1]), np.float32(1e-12))
-        step, zero = np.float32(1 / 127), np.uint8(128)
-        rounded = self.op("QuantizeLinear", self.op("Div", inputs, largest), step, zero)
-        operands = [rounded, levels.T.contiguous(), step, scales.flatten(), zero]
-        outputs = self.op("Mul", self.op("MatMulIntegerToFloat", *operands, domain=_OWN_OPERATORS), largest)
-        return outputs if bias is None else self.op("Add", outputs, bias)
-
-    def _by_blocks(self, inputs: str, weight: Tensor, bias: Tensor | None) -> str:
+        """Weights and inputs are scaled in blocks within a row, so no row changes another's result."""
         outputs, width = weight.shape
         size = next(size for size in (256, 128, 64, 32, 16) if width % size == 0)
         blocks = weight.reshape(outputs, -1, size)

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from polarized_vae.support.cache import cached, fingerprint
-from polarized_vae.text.layers.int8_products import lacks_vnni
 from polarized_vae.text.pretrained.backbone import Backbone
 
 _VERSION = 1  # of the graphs: raise it when one changes
@@ -35,7 +34,7 @@ class Session:
     def open(self) -> Callable[..., list[np.ndarray]]:
         if os.getpid() not in self._opened:
             backbone, *arguments = self._arguments
-            key = fingerprint(_VERSION, lacks_vnni(), self._builder, backbone.identity(), *arguments)
+            key = fingerprint(_VERSION, self._builder, backbone.identity(), *arguments)
             graph = cached(
                 "int8",
                 key,
