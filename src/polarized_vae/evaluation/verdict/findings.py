@@ -16,7 +16,7 @@ def findings(config: Config, verdict: Mapping[str, Any]) -> list[dict[str, str]]
     return [
         {"subspace": name, "kind": kind, "text": text}
         for name in config.subspaces
-        for kind, text in (*_of_criterion(name, config, verdict), *_of_swap(name, verdict))
+        for kind, text in (*_of_criterion(name, config, verdict), *_of_swap(name, config, verdict))
     ]
 
 
@@ -55,14 +55,17 @@ def _of_criterion(name: str, config: Config, verdict: Mapping[str, Any]) -> Iter
         )
 
 
-def _of_swap(name: str, verdict: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def _of_swap(name: str, config: Config, verdict: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     if (swap := verdict["swaps"].get(name)) is None:
         return
     moved = swap["moved"]
     if moved["interval"][0] <= moved["by_copying"]:
         yield "failed", f"Swapping '{name}' moves it no more often than a copy does."
     elif gain(moved["share"], moved["by_copying"]) < _WEAK:
-        yield "weak", f"Swapping '{name}' often leaves it as it was. --strength 2 pushes harder."
+        fix = (
+            "A lower --min-confidence shows more edits." if config.infills else "--strength 2 pushes harder."
+        )
+        yield "weak", f"Swapping '{name}' often leaves it as it was. {fix}"
     lost = [f"'{other}'" for other, share in swap["kept"].items() if share < _KEPT]
     if lost := lost + ["most of the words"] * (swap.get("bleu_text", 100) < _KEPT_BLEU):
         yield "weak", f"Swapping '{name}' changes {' and '.join(lost)} too."
