@@ -142,6 +142,12 @@ class TestAnEditorWithPairs:
         (found,) = model.candidates(text, to={"action": "called"}, keep=keep, count=20)
         assert found and all(kept in own.text for own in found)
 
+    def test_a_sentence_whose_tokens_are_all_neutral_is_left(self, model, monkeypatch):
+        (tagger,) = model._network.decoder.taggers
+        monkeypatch.setattr(tagger, "bias", torch.nn.Parameter(torch.tensor([0.0, 0.0, 50.0])))
+        ((found,),) = model.candidates(TEXT, to={"action": "called"})
+        assert (found.text, found.reason) == (TEXT, editor.UNMARKED)
+
     def test_the_setting_leaves_the_pairs_out(self, run):
         sides = [run(own)._network.decoder.markers["action"].sides.tolist() for own in (True, False)]
         assert sides == [[1, 0], [-1, -1]]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 LEAST_CONFIDENCE = 0.5
-LEAST_CONFIDENCE_OF_OPINION = 0.3  # the highest tenth that moves 85% of those rows
+LEAST_CONFIDENCE_OF_OPINION = 0.3  # it moves about 85% of those rows
 
 # A clause this strong surely holds an old value. Half an edit that leaves it is never shown by default.
 _HELD, _HALF_DONE = 0.6, 2.3

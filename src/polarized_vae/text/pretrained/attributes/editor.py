@@ -39,6 +39,7 @@ from polarized_vae.text.spans import Protected, find_spans, phrases_to_keep
 
 NOT_ASKED = "Only a subspace of labels or values can be edited, and none was asked to move."
 ALREADY = "It has the wanted value already."
+UNMARKED = "No word in it marks the opposite value."
 NO_WORD = "It has no word that may change."
 
 _TEMPERATURE = 0.3  # of the distances to the values: that of training gives only 0 and 1
@@ -83,6 +84,8 @@ class Editor:
         if not Source.of(infiller.tokenizer, text, self._fixed(text)).words:
             return [unchanged(protected.text, NO_WORD)]
         if not others and (edits := SentenceEdits.towards(infiller, name, task.wanted[name])):
+            if edits.is_unmarked(text):
+                return [unchanged(protected.text, UNMARKED)]
             found = self._of_sentence(task, edits)
             least = LEAST_CONFIDENCE if edits.keeps_meaning else LEAST_CONFIDENCE_OF_OPINION
         else:

@@ -22,7 +22,7 @@ _COPYING_OLD, _COPYING_FIXED = (
     6.0,
     -12.0,
 )  # nats for a token that surely has the old value, and a protected one
-_SURELY_OLD = 0.8
+_PERHAPS_OLD, _SURELY_OLD = 0.4, 0.8  # the probability of a token
 _LEAST_PROBABILITY = 1e-3
 
 
@@ -50,6 +50,10 @@ class SentenceEdits:
     @property
     def keeps_meaning(self) -> bool:
         return bool(self.infiller.markers[self.subspace].keeps_meaning)
+
+    def is_unmarked(self, text: str) -> bool:
+        """With no opinion to reverse, the decoder would reverse a fact."""
+        return bool(self._tagged([text])[0].old.max() < _PERHAPS_OLD)
 
     def finds_old_value(self, text: str) -> bool:
         (tagged,) = self._tagged([text])
