@@ -105,20 +105,22 @@ def test_labels_find_their_contrast_on_the_real_backbone_and_other_labels_find_n
     assert match(texts, [int(len(text) > 55) for text in texts]) is None
 
 
+@pytest.fixture(scope="class")
+def run(toy_contrast, train_editor, tiny_bart):
+    def run(pairs=True, **arguments):
+        return train_editor(tiny_bart, minimal_pairs=pairs, **arguments)
+
+    return run
+
+
+@pytest.fixture(scope="class")
+def model(run, tmp_path_factory):
+    run(max_steps=250, out=(folder := tmp_path_factory.mktemp("paired")))
+    return PolarizedVAE.from_pretrained(folder, device="cpu")
+
+
 @pytest.mark.usefixtures("toy_contrast")
 class TestAnEditorWithPairs:
-    @pytest.fixture(scope="class")
-    def run(self, toy_contrast, train_editor, tiny_bart):
-        def run(pairs=True, **arguments):
-            return train_editor(tiny_bart, minimal_pairs=pairs, **arguments)
-
-        return run
-
-    @pytest.fixture(scope="class")
-    def model(self, run, tmp_path_factory):
-        run(max_steps=250, out=(folder := tmp_path_factory.mktemp("paired")))
-        return PolarizedVAE.from_pretrained(folder, device="cpu")
-
     @pytest.mark.parametrize(
         "decoding", [Decoding(), Decoding(rank=False), Decoding(temperature=0.2, seed=0)]
     )
