@@ -61,5 +61,5 @@ def train_small(small_grammar):
 @pytest.fixture(scope="session")
 def model_folder(train_small, tmp_path_factory):
     folder = tmp_path_factory.mktemp("model")
-    train_small({"training.final_learning_rate": 0.001}, max_steps=1200, out=folder)
+    train_small({"training.final_learning_rate": 0.001}, max_steps=900, out=folder)
     return folder

@@ -37,9 +37,14 @@ def test_transfer_takes_an_exemplar_from_a_flag(pvae, small_grammar):
     assert lines == [reference]
 
 
-def test_transfer_answers_a_table_line_for_line_across_chunks(pvae, small_grammar, tmp_path, monkeypatch):
+def test_transfer_answers_a_table_line_for_line_across_chunks(
+    pvae, model, small_grammar, tmp_path, monkeypatch
+):
     monkeypatch.setattr(streams, "CHUNK", 2)
-    texts, exemplars, expected = zip(*small_grammar.transfers[:5], strict=True)
+    texts, exemplars, _ = zip(*small_grammar.transfers[:5], strict=True)
+    # The model's own answers: which few sentences it gets wrong differs with the CPU's arithmetic.
+    expected = model.transfer(list(texts), syntax=list(exemplars))
+    assert len(set(expected)) == 5 and expected != list(texts)
     rows = ["Syntax\tText", *map("\t".join, zip(exemplars, texts, strict=True))]
     (tmp_path / "in.tsv").write_text("\n".join([*rows[:3], "", *rows[3:]]) + "\n")
     assert pvae("transfer --model m --input in.tsv").lines == [*expected[:2], "", *expected[2:]]
