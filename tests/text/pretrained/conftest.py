@@ -18,9 +18,7 @@ PAIRS = [
 ]
 ROWS = [
     {"text": f"The {who} {did} the {whom}.", "action": did, "stars": str(1 + 2 * len(did) % 5)}
-    for who, did, whom in product(
-        ("cook", "nurse", "pilot", "baker"), ("called", "helped", "watched"), ("guest", "child", "driver")
-    )
+    for who, did, whom in product(*_PARTS)
 ]
 SUBSPACES = ["content=none", "action=label:action"]
 

@@ -83,8 +83,8 @@ class Editor:
         infiller, text, (name, *others) = self.network.decoder, protected.masked, task.moving
         if not Source.of(infiller.tokenizer, text, self._fixed(text)).words:
             return [unchanged(protected.text, NO_WORD)]
-        if not others and (edits := SentenceEdits.towards(infiller, name, task.wanted[name])):
-            if edits.is_unmarked(text):
+        if not others and (edits := SentenceEdits.towards(infiller, name, task.wanted[name], text)):
+            if edits.is_unmarked():
                 return [unchanged(protected.text, UNMARKED)]
             found = self._of_sentence(task, edits)
             least = LEAST_CONFIDENCE if edits.keeps_meaning else LEAST_CONFIDENCE_OF_OPINION
@@ -99,7 +99,7 @@ class Editor:
     def _of_sentence(self, task: _Task, edits: SentenceEdits) -> list[Candidate]:
         text, request = task.protected.masked, self.request
         proposed = edits.propose(
-            text, self._fixed(text), task.codes, request.decoding, request.count, self.generator
+            self._fixed(text), task.codes, request.decoding, request.count, self.generator
         )
         kept = {edit: scores for edit, scores in proposed.items() if task.protected.restore(edit)}
         for edit, scores in kept.items():
@@ -151,10 +151,10 @@ class Editor:
 
         def lacks_value(name: str) -> bool:
             classes = {int(self._chances(name, own[name]).argmax()), markers[name].predict(read.ids[0])}
-            if classes != {wanted[name]} or self.request.strength < 1:
-                return classes != {wanted[name]}
-            edits = SentenceEdits.towards(self.network.decoder, name, wanted[name])
-            return edits is not None and edits.finds_old_value(text)
+            if classes != {wanted[name]}:
+                return True
+            edits = SentenceEdits.towards(self.network.decoder, name, wanted[name], text)
+            return self.request.strength >= 1 and edits is not None and edits.finds_old_value()
 
         moved = (name for name in steered if not torch.allclose(codes[name], own[name].mean, atol=1e-4))
         moving = list(filter(lacks_value, moved))

@@ -21,8 +21,8 @@ class Entailment:
     def unrelated(self, source: str, edit: str, may_contradict: bool = True) -> float:
         """From 0 to 8, with the log-probability that the source neither entails nor contradicts the edit.
 
-        A change of opinion contradicts, and a change of style entails. Unless it is known which this is,
-        either will do.
+        Either will do, since a change of opinion contradicts, and a change of style entails. Where the edit
+        may not contradict, one that does scores far above 8.
         """
         checkpoint = self._backbone.checkpoint
         ids = tokenizer_of(checkpoint.name).encode(source, edit).ids

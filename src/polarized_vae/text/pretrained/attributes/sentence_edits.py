@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -18,10 +19,8 @@ from polarized_vae.text.pretrained.sentences import Ids, token_ids
 
 # All were chosen on the reviews' dev rows.
 _BEAM = 6
-_COPYING_OLD, _COPYING_FIXED = (
-    6.0,
-    -12.0,
-)  # nats for a token that surely has the old value, and a protected one
+_COPYING_OLD = 6.0  # nats, for a token that surely has the old value
+_COPYING_FIXED = -12.0  # for a protected one
 _PERHAPS_OLD, _SURELY_OLD = 0.4, 0.8  # the probability of a token
 _LEAST_PROBABILITY = 1e-3
 
@@ -40,28 +39,31 @@ class SentenceEdits:
     infiller: Infiller
     subspace: str
     side: int  # the wanted one
+    text: str
 
     @classmethod
-    def towards(cls, infiller: Infiller, subspace: str, wanted: int) -> "SentenceEdits | None":
+    def towards(cls, infiller: Infiller, subspace: str, wanted: int, text: str) -> "SentenceEdits | None":
         """None unless the subspace has pairs with the `wanted` class on one side."""
         sides = infiller.markers[subspace].sides.tolist()
-        return cls(infiller, subspace, sides.index(wanted)) if wanted in sides else None
+        return cls(infiller, subspace, sides.index(wanted), text) if wanted in sides else None
 
     @property
     def keeps_meaning(self) -> bool:
         return bool(self.infiller.markers[self.subspace].keeps_meaning)
 
-    def is_unmarked(self, text: str) -> bool:
-        """With no opinion to reverse, the decoder would reverse a fact."""
-        return bool(self._tagged([text])[0].old.max() < _PERHAPS_OLD)
+    @cached_property
+    def _source(self) -> _Tagged:
+        return self._tagged([self.text])[0]
 
-    def finds_old_value(self, text: str) -> bool:
-        (tagged,) = self._tagged([text])
-        return bool(tagged.old.max() > max(_SURELY_OLD, tagged.new.max()))
+    def is_unmarked(self) -> bool:
+        """With no opinion to reverse, the decoder would reverse a fact."""
+        return bool(self._source.old.max() < _PERHAPS_OLD)
+
+    def finds_old_value(self) -> bool:
+        return bool(self._source.old.max() > max(_SURELY_OLD, self._source.new.max()))
 
     def propose(
         self,
-        text: str,
         fixed: Sequence[tuple[int, int]],
         codes: Tensor,
         decoding: Decoding,
@@ -69,7 +71,7 @@ class SentenceEdits:
         generator: torch.Generator,
     ) -> dict[str, dict[str, float]]:
         """Each edit, with its scores. One search is free, and one is pushed off the old value's tokens."""
-        (source,), style = self._tagged([text]), self.infiller.only(codes, self.subspace)
+        text, source, style = self.text, self._source, self.infiller.only(codes, self.subspace)
         offsets = self.infiller.tokenizer.encode(f" {text.strip()}", add_special_tokens=False).offsets
         is_fixed = [any(start < last - 1 <= stop for start, stop in fixed) for _, last in offsets]
         costs = [np.where(is_fixed, _COPYING_FIXED, own * source.old) for own in (_COPYING_OLD, 0)]
