@@ -25,7 +25,7 @@ _TRIED, _LEAST_PARTED = 96, 0.5  # pairs of a contrast, and the share that must 
 
 
 class Pair(NamedTuple):
-    side: int  # of the original: 0 for "+", and 1 for "-"
+    side: int  # of the original: 0 for "+", and 1 for "-". A neutral sentence has no places, and either side
     line: str  # with each place that differs as [original|opposite]
 
     @property
@@ -61,7 +61,7 @@ def contrast_names() -> list[str]:
 def pairs_of(contrast: str) -> list[Pair]:
     """They are stored in random order."""
     lines = (FOLDER / f"{contrast}.txt").read_text(encoding="utf-8").splitlines()
-    return [Pair("+-".index(line[0]), line[2:]) for line in lines]
+    return [Pair({"+": 0, "-": 1, "=": at % 2}[line[0]], line[2:]) for at, line in enumerate(lines)]
 
 
 def written_tokens(contrast: str, tokenizer: Tokenizer) -> set[int]:
@@ -80,7 +80,7 @@ def best_match(markers: Markers, tokenizer: Tokenizer) -> Match | None:
 def _matches(markers: Markers, tokenizer: Tokenizer) -> Iterator[Match]:
     for contrast in contrast_names():
         parted = np.zeros((markers.classes, markers.classes))
-        for pair in (tried := pairs_of(contrast)[:_TRIED]):
+        for pair in (tried := [own for own in pairs_of(contrast) if own.places][:_TRIED]):
             sides = token_ids(tokenizer, [pair.text(pair.side != side) for side in (0, 1)])
             first, second = map(markers.scores, sides)
             # Among many classes, some two have a border there by chance, and neither is predicted.
