@@ -35,13 +35,18 @@ class Monitor:
             f"  {name:<{width}}  {self._line(name, scores)}" for name, scores in metrics["subspaces"].items()
         ]
         for name, (text, exemplar) in self._previews.items():
-            swap: dict[str, Any] = {name: [exemplar]}
-            (output,) = self._model.transfer([text], decoding=_PREVIEW, **swap)
+            output = self._swapped(text, {name: [exemplar]})
             roles = zip(("text", name, "output"), (text, exemplar, output), strict=True)
             lines += [f"    {role:>{width}}: {shown}" for role, shown in roles]
         logger.info("%s", "\n".join(lines))
         for name, scores in metrics["subspaces"].items():
             self._warn_of_collapse(name, scores)
+
+    def _swapped(self, text: str, swap: dict[str, Any]) -> str:
+        if not self._model._medium.CHECKS:
+            return self._model.transfer([text], decoding=_PREVIEW, **swap)[0]
+        ((found,),) = self._model.candidates([text], count=1, decoding=_PREVIEW, **swap)
+        return f"(unchanged) {found.reason}" if found.reason else found.text
 
     def _line(self, name: str, scores: dict[str, float]) -> str:
         size = self._model.config.subspaces[name].size

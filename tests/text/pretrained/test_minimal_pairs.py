@@ -50,11 +50,12 @@ def toy_contrast(tmp_path_factory):
 
 
 @pytest.mark.parametrize("contrast", CONTRASTS)
-def test_every_bundled_line_is_a_pair_of_two_sentences(contrast):
+def test_every_bundled_line_is_a_pair_of_two_sentences_or_a_neutral_one(contrast):
     assert minimal_pairs.contrast_names() == CONTRASTS
     readings = [(pair.text(False), pair.text(True)) for pair in pairs_of(contrast)]
     assert len(set(readings)) == len(readings) > 1500
-    assert all(one != other for one, other in readings)
+    lines = (minimal_pairs.FOLDER / f"{contrast}.txt").read_text(encoding="utf-8").splitlines()
+    assert [one == other for one, other in readings] == [line.startswith("= ") for line in lines]
     assert not [text for own in readings for text in own if regex.search(r"[][|]|  |^\s|\s$|^$", text)]
 
 
@@ -69,6 +70,13 @@ def test_a_place_tags_its_own_tokens_and_an_empty_one_the_next_word():
         tags = Rewriting(source, "", 1, pair.tags(opposite)).token_tags(encoding.offsets)
         found = zip(encoding.tokens, tags, strict=True)
         assert {token.lstrip("Ġ"): tag for token, tag in found if tag != NEUTRAL} == expected
+
+
+def test_a_neutral_sentence_is_copied_towards_either_side_and_marks_nothing():
+    rng, neutral = np.random.default_rng(0), [own for own in pairs_of("opinion") if not own.places]
+    found = [pair_batches._varied(own, False, rng) for own in neutral]
+    assert all(own.source == own.target and set(own.tags) == {NEUTRAL} for own in found)
+    assert 0.45 < np.mean([own.side for own in found]) < 0.55
 
 
 def test_the_last_pass_rewrites_every_original_once_and_none_that_is_held_out(monkeypatch):
