@@ -13,7 +13,8 @@ from experiments.reviews.readings import read_shares
 from experiments.reviews.scoring import Scorer, read_rows
 
 HERE = Path(__file__).parent
-_SUBSPACES = ["content=overlap", "sentiment=label:sentiment"]
+_SUBSPACES = ["content=overlap", "sentiment=label:sentiment", "topic=label:topic"]
+_LARGE = "facebook/bart-large-cnn@37f520fa929c961707657b28798b30c003dd100b"
 _SHORT = "training.max_steps=300"
 _ABLATIONS = {  # short equal runs, scored on the first rows
     "short": [_SHORT],
@@ -21,7 +22,7 @@ _ABLATIONS = {  # short equal runs, scored on the first rows
     "no-pairs": [_SHORT, "pretrained.minimal_pairs=false"],
 }
 _TRAINED = {  # recipe and settings
-    "pretrained": ("pretrained", VARIANTS["default"]),
+    "pretrained": ("pretrained", [f"backbone={_LARGE}"]),
     "general": (None, VARIANTS["default"]),
     **{name: ("pretrained", settings) for name, settings in _ABLATIONS.items()},
 }

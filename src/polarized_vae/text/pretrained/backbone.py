@@ -33,8 +33,8 @@ class Checkpoint:
 
     @property
     def table(self) -> Tensor:
-        """The token embeddings."""
-        for name in ("shared.weight", "embeddings.word_embeddings.weight"):
+        """The token embeddings. Of weights that are tied, a file holds only one."""
+        for name in ("shared.weight", "decoder.embed_tokens.weight", "embeddings.word_embeddings.weight"):
             if name in self.weights:
                 return self.weights[name].float()
         raise InputError(

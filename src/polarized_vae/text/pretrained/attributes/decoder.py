@@ -51,7 +51,9 @@ class Infiller(PromptedDecoder):
     ) -> None:
         super().__init__(frozen.checkpoint, rank, tokenizer, writable)
         self.frozen, subspaces = frozen, config.subspaces.values()
-        self._mask = next((own for own in map(tokenizer.token_to_id, _MASKS) if own is not None), self.end)
+        masks = (own for own in map(tokenizer.token_to_id, _MASKS) if own is not None)
+        # A fine-tuned BART may have lost the embedding of its tokenizer's mask.
+        self._mask = next((own for own in masks if own < len(frozen.checkpoint.table)), self.end)
         self.markers: Mapping[str, Markers] = {
             name: Markers(own.values, frozen)
             for name, own in config.subspaces.items()
