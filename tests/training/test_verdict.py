@@ -1,6 +1,7 @@
 import json
 import shlex
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from polarized_vae.evaluation import evaluate
 from polarized_vae.evaluation.verdict.findings import findings
 from polarized_vae.model.card import with_verdict
 from polarized_vae.training import api, verdict
+from polarized_vae.training.run_state import RunState
 
 
 @pytest.fixture(autouse=True)
@@ -126,3 +128,9 @@ def test_findings_follow_the_figures(own, other, moved, kinds):
     swap = {"moved": {"share": moved, "interval": [moved - 0.1, 1], "by_copying": 0.2}, "kept": {}}
     found = findings(config, {"criteria": {"a": reading}, "swaps": {"a": swap}})
     assert [finding["kind"] for finding in found] == kinds
+
+
+@pytest.mark.parametrize(("limit", "more"), [(None, ""), (90, ""), (27, " --max-minutes 70")])
+def test_advice_to_train_longer_lifts_a_limit_of_time_that_would_prevent_it(limit, more):
+    config = SimpleNamespace(training=SimpleNamespace(max_minutes=limit))
+    assert verdict._longer(config, RunState(step=400, seconds=1200)) == f"--max-steps 1200{more}"

@@ -44,11 +44,11 @@ pretrained:
 training:
   epochs: 1
   batch_size: 16
-  learning_rate: 0.0007
+  learning_rate: 0.001
   final_learning_rate: 0.00002
   kl_anneal_steps: 100
   validate_every: 500
   dev_examples: 256
 by_size:
   5000:
-    training: {epochs: 2, min_steps: 150, max_minutes: 24}
+    training: {epochs: 2, min_steps: 150, max_minutes: 27}

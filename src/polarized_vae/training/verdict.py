@@ -1,6 +1,7 @@
 """What a finished run says about its model."""
 
 import logging
+import math
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from polarized_vae.config import Config
 from polarized_vae.criteria import mine_for_dev
 from polarized_vae.criteria.mining.relation import Relation
 from polarized_vae.evaluation.attributes import model_attributes, named_attributes
@@ -110,11 +112,19 @@ def _samples(model: PolarizedVAE, scored: Scored | None) -> list[str]:
     ]
 
 
+def _longer(config: Config, state: RunState) -> str:
+    """The flags of a run three times as long, which a limit of time would cut short."""
+    steps, minutes = f"--max-steps {3 * state.step}", math.ceil(3.5 * state.seconds / 60)
+    return (
+        f"{steps} --max-minutes {minutes}" if minutes > (config.training.max_minutes or math.inf) else steps
+    )
+
+
 def _advice(model: PolarizedVAE, dataset: Dataset, state: RunState, verdict: dict[str, Any]) -> list[str]:
     kinds, advice = {own["kind"] for own in verdict["findings"]}, []
     poor, count = kinds & {"failed", "weak"}, len(dataset.train)
     if poor and state.best_step == state.step:
-        advice.append(f"Dev was still improving at the last step. Try --max-steps {3 * state.step}.")
+        advice.append(f"Dev was still improving at the last step. Try {_longer(model.config, state)}.")
     edits_labels = model.config.edits and any(own.labelled for own in model.config.subspaces.values())
     if poor and edits_labels and count <= _FEW_EXAMPLES and is_english(dataset.train.corpus.examples):
         advice.append(f"It learned its English from {count:,} examples. Try --recipe pretrained.")

@@ -1,10 +1,13 @@
 import pickle
+import shutil
 
 import huggingface_hub
 import numpy as np
 import pytest
 import torch
 from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
+from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
 
 from polarized_vae import Decoding, InputError, PolarizedVAE, train
 from polarized_vae.recipes import DataProfile, resolve_config
@@ -140,6 +143,19 @@ def test_t5_trains_with_numbers_and_other_criteria(train_editor, tiny_t5):
     assert found.values == {"stars": (3.0, 5.0)}
     wanted = 8 - found.predict(TEXT)["stars"][0]
     assert found.transfer(TEXT, to={"stars": wanted}, min_confidence=0.0) != [TEXT]
+
+
+def test_a_fine_tuned_bart_may_rename_its_embeddings_and_lack_the_masks(train_editor, tiny_bart, tmp_path):
+    folder = shutil.copytree(tiny_bart, tmp_path / "tuned")
+    weights = {name: own.clone() for name, own in load_file(folder / "model.safetensors").items()}
+    table = weights["decoder.embed_tokens.weight"] = weights.pop("shared.weight")
+    save_file(weights, folder / "model.safetensors", {"format": "pt"})
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    spare = [f"<spare{at}>" for at in range(len(table) - tokenizer.get_vocab_size())]
+    tokenizer.add_special_tokens([*spare, "<mask>"])
+    tokenizer.save(str(folder / "tokenizer.json"))
+    tuned, plain = (train_editor(str(own))._network.state_dict() for own in (folder, tiny_bart))
+    torch.testing.assert_close(tuned, plain)
 
 
 def test_numbers_are_edited_in_three_bands(model):

@@ -7,6 +7,7 @@ import pytest
 import regex
 import torch
 from safetensors.torch import load_file
+from scipy.special import logit
 
 from polarized_vae import Decoding, PolarizedVAE
 from polarized_vae.config import PretrainedConfig
@@ -17,9 +18,11 @@ from polarized_vae.text.pretrained.attributes.entailment import Entailment
 from polarized_vae.text.pretrained.attributes.markers import Markers
 from polarized_vae.text.pretrained.attributes.minimal_pairs import NEUTRAL, Pair, best_match, pairs_of
 from polarized_vae.text.pretrained.attributes.pair_batches import PairBatches, Rewriting
+from polarized_vae.text.pretrained.attributes.sentence_edits import SentenceEdits
 from polarized_vae.text.pretrained.backbone import Checkpoint
 from polarized_vae.text.pretrained.check import BACKBONE
 from polarized_vae.text.pretrained.sentences import token_ids, tokenizer_of
+from tests.text.pretrained.conftest import ROWS, SUBSPACES
 
 CONTRASTS = ["formality", "opinion", "tense"]
 TEXT, CALLED = "The nurse helped the child.", "The nurse called the driver."
@@ -134,7 +137,7 @@ class TestAnEditorWithPairs:
     )
     def test_it_makes_the_edit_that_only_the_pairs_show(self, model, decoding):
         ((found,),) = model.candidates(TEXT, to={"action": "called"}, count=1, decoding=decoding)
-        assert (found.text, found.scores.keys()) == (CALLED, OF_SENTENCE.costs.keys())
+        assert (found.text, found.scores.keys()) == (CALLED, {*OF_SENTENCE.costs, "drift"})
 
     def test_a_class_outside_the_contrast_is_still_edited_in_gaps(self, model):
         ((found,),) = model.candidates(TEXT, to={"action": "watched"}, count=1)
@@ -157,6 +160,17 @@ class TestAnEditorWithPairs:
         monkeypatch.setattr(tagger, "bias", torch.nn.Parameter(torch.tensor([0.0, 0.0, 50.0])))
         ((found,),) = model.candidates(TEXT, to={"action": "called"})
         assert (found.text, found.reason) == (TEXT, editor.UNMARKED)
+
+    def test_an_edit_drifts_as_far_as_it_moves_another_label(self, run, monkeypatch):
+        rows = [row | {"whom": row["text"].split()[-1]} for row in ROWS]
+        model = run(subspaces=[*SUBSPACES, "whom=label:whom"], rows=rows, max_steps=150)
+        keeping = "The nurse called the child."
+        scores = dict.fromkeys(OF_SENTENCE.costs, 0.0)
+        monkeypatch.setattr(SentenceEdits, "propose", lambda *_: {CALLED: {**scores}, keeping: {**scores}})
+        ((kept, drifted),) = model.candidates(TEXT, to={"action": "called"})
+        assert (kept.text, drifted.text) == (keeping, CALLED)
+        assert kept.scores["drift"] < 0.3 and drifted.scores["drift"] > 0.5
+        assert drifted.score < logit(drifted.confidence) - 1
 
     def test_the_setting_leaves_the_pairs_out(self, run):
         sides = [run(own)._network.decoder.markers["action"].sides.tolist() for own in (True, False)]

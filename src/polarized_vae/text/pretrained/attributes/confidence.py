@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 LEAST_CONFIDENCE = 0.5
-LEAST_CONFIDENCE_OF_OPINION = 0.3  # it moves about 85% of those rows
+LEAST_CONFIDENCE_OF_OPINION = 0.3  # on dev, five in six edits between 0.1 and this were wrong
 
 # A clause this strong surely holds an old value. Half an edit that leaves it is never shown by default.
 _HELD, _HALF_DONE = 0.6, 2.3
+_DRIFT = 4.0  # in log odds. Of two good edits, the one that keeps the user's other labels comes first
 
 
 class Fit(NamedTuple):
@@ -22,12 +23,16 @@ class Fit(NamedTuple):
     of_meaning: str  # the score whose cost the meaning weight scales
     leeway: float = 0.0  # in log odds, above those of having the wanted values
 
-    def log_odds(self, scores: Mapping[str, float], meaning_weight: float = 1.0) -> float:
+    def log_odds(self, scores: Mapping[str, float]) -> float:
         fitted = self.bias - sum(weight * scores[name] for name, weight in self.costs.items())
         fitted -= _HALF_DONE * (scores.get("strength_left", 0) > _HELD)
         most = self.leeway - np.log(np.expm1(max(scores["miss"], 1e-6)))
+        return float(min(fitted, most))
+
+    def merit(self, scores: Mapping[str, float], meaning_weight: float) -> float:
+        """What edits are ranked by."""
         extra = (meaning_weight - 1) * self.costs[self.of_meaning] * scores[self.of_meaning]
-        return float(min(fitted, most) - extra)
+        return self.log_odds(scores) - extra - _DRIFT * scores.get("drift", 0)
 
 
 IN_GAPS = Fit(

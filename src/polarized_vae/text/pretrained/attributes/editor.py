@@ -1,6 +1,6 @@
 """From a sentence and the wanted codes to ranked edits, or to the reason why there is none."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -34,7 +34,7 @@ from polarized_vae.text.pretrained.attributes.proposals import Proposer, joined_
 from polarized_vae.text.pretrained.attributes.sentence_edits import SentenceEdits
 from polarized_vae.text.pretrained.edits import words
 from polarized_vae.text.pretrained.screening import ONE_WORD, reason_to_leave
-from polarized_vae.text.pretrained.sentences import Sentences
+from polarized_vae.text.pretrained.sentences import Sentences, token_ids
 from polarized_vae.text.spans import Protected, find_spans, phrases_to_keep
 
 NOT_ASKED = "Only a subspace of labels or values can be edited, and none was asked to move."
@@ -106,6 +106,7 @@ class Editor:
             scores["unrelated"] = self.entailment.unrelated(
                 text, edit, may_contradict=not edits.keeps_meaning
             )
+            scores |= {"miss": self._miss(task, edit, task.moving), "drift": self._drift(task, edit)}
         return [self._candidate(task, edit, scores, OF_SENTENCE) for edit, scores in kept.items()]
 
     def _in_gaps(self, task: _Task) -> list[Candidate]:
@@ -129,10 +130,11 @@ class Editor:
         }
         joined = {new: own for new, own in joined.items() if task.protected.restore(new)}
         proposer.add_misfits([edit for own in joined.values() for edit in own])
-        return [
-            self._candidate(task, new, joined_scores(text, new, clauses, own), IN_GAPS)
+        scored = {
+            new: {"miss": self._miss(task, new, task.wanted)} | joined_scores(text, new, clauses, own)
             for new, own in joined.items()
-        ]
+        }
+        return [self._candidate(task, new, scores, IN_GAPS) for new, scores in scored.items()]
 
     def _task(self, protected: Protected, towards: Mapping[str, Tensor]) -> _Task | str:
         text, markers = protected.masked, self.network.decoder.markers
@@ -165,14 +167,24 @@ class Editor:
         kept = (regex.finditer(rf"(?i)(?<!\w){regex.escape(phrase)}(?!\w)", text) for phrase in phrases)
         return find_spans(text) + [found.span() for own in kept for found in own]
 
-    def _chance_of_wanted(self, task: _Task, text: str) -> float:
-        """That it has every wanted value. Halved where the markers' classifier reads another."""
-        read, chance = Sentences.of(self.network.decoder.tokenizer, [text]), 1.0
-        for name, wanted in task.wanted.items():
-            chance *= float(self._chances(name, inference.posterior(self.network, name, read))[0, wanted])
-            if name in task.moving and self.network.decoder.markers[name].predict(read.ids[0]) != wanted:
+    def _miss(self, task: _Task, text: str, names: Iterable[str]) -> float:
+        """Of these wanted values, in nats. A chance is halved where the markers' classifier reads another."""
+        (ids,), chance = token_ids(self.network.decoder.tokenizer, [text]), 1.0
+        for name in names:
+            chance *= float(self._chances_in(name, text)[task.wanted[name]])
+            if name in task.moving and self.network.decoder.markers[name].predict(ids) != task.wanted[name]:
                 chance /= 2
-        return chance
+        return -np.log(max(chance, _LEAST_CHANCE))
+
+    def _drift(self, task: _Task, text: str) -> float:
+        """The probability that changes class, in the labelled subspace that should stay and moves most."""
+        source, kept = task.protected.masked, (name for name in task.wanted if name not in task.moving)
+        moved = (abs(self._chances_in(name, text) - self._chances_in(name, source)).sum() for name in kept)
+        return max(moved, default=0.0) / 2
+
+    def _chances_in(self, name: str, text: str) -> np.ndarray:
+        read = Sentences.of(self.network.decoder.tokenizer, [text])
+        return self._chances(name, inference.posterior(self.network, name, read))[0]
 
     def _chances(self, name: str, posteriors: Gaussian) -> np.ndarray:
         """[sentences, classes], by the distance to the nearest value of each class."""
@@ -182,10 +194,9 @@ class Editor:
         return (-torch.stack(nearest, 1) / _TEMPERATURE).softmax(1).numpy()
 
     def _candidate(self, task: _Task, text: str, scores: Mapping[str, float], fit: Fit) -> Candidate:
-        scores = {"miss": -np.log(max(self._chance_of_wanted(task, text), _LEAST_CHANCE)), **scores}
         return Candidate(
             str(task.protected.restore(text)),
-            round(fit.log_odds(scores, self.request.decoding.meaning_weight), _DIGITS),
+            round(fit.merit(scores, self.request.decoding.meaning_weight), _DIGITS),
             {name: round(float(value), _DIGITS) for name, value in scores.items()},
             *dropped_and_added(task.protected.masked, text),
             round(float(expit(fit.log_odds(scores))), _DIGITS),
