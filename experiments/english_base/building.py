@@ -24,7 +24,6 @@ from polarized_vae.model.folder import CARD, CHECKSUMS, WEIGHTS
 from polarized_vae.model.hub import DEFAULT
 from polarized_vae.support.arithmetic import training_arithmetic
 from polarized_vae.support.checksums import checksum
-from polarized_vae.support.devices import resolve_device
 from polarized_vae.text.pretrained.check import Check
 
 SEED = 0
@@ -128,7 +127,7 @@ def trained_check(
 ) -> Check:
     """The mean of the later passes, and then a gentle pass over `last`."""
     torch.manual_seed(SEED)
-    check, states = Check().to(resolve_device()), []
+    check, states = Check(), []
     with training_arithmetic():
         for number, (labelled, rate) in enumerate(passes):
             train_check(check, labelled, rate, runs / f"check-{number}.safetensors")

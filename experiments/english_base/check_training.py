@@ -25,13 +25,12 @@ def train_check(check: Check, labels: Sequence[Label], learning_rate: float, che
     batches = np.array_split(order, max(len(order) // _BATCH, 1))
     batches = [[labels[row] for row in batches[at]] for at in rng.permutation(len(batches))]
     optimizer = torch.optim.AdamW(check.parameters(), learning_rate, betas=(0.9, 0.99), fused=True)
-    losses, on_cpu = [], check.marks.device.type == "cpu"
-    bf16 = has_bf16(torch.device("cpu"))
+    losses, bf16 = [], has_bf16(torch.device("cpu"))
     for step in range(_resume(check, optimizer, checkpoint), len(batches)):
         share = min((step + 1) / _WARM_UP, 1, 1.5 * (1 - step / len(batches)))
         optimizer.param_groups[0]["lr"] = share * learning_rate
         optimizer.zero_grad()
-        with bf16_products(on_cpu and bf16), int8_products(on_cpu and not bf16):
+        with bf16_products(bf16), int8_products(not bf16):
             loss = _loss(check, [check.mark(own.source, own.output) for own in batches[step]], batches[step])
             loss.backward()
         torch.nn.utils.clip_grad_norm_(check.parameters(), 1.0)
