@@ -52,6 +52,7 @@ class _Task(NamedTuple):
     codes: Tensor
     wanted: dict[str, int]  # the class, for each labelled subspace
     moving: list[str]  # those in which the sentence has another class
+    kept: dict[str, np.ndarray]  # for the others, the sentence's chance of each class
 
 
 @dataclass(frozen=True)
@@ -150,9 +151,10 @@ class Editor:
         wanted = {
             name: int(self._chances(name, own[name]._replace(mean=codes[name])).argmax()) for name in markers
         }
+        chances = {name: self._chances(name, own[name])[0] for name in markers}
 
         def lacks_value(name: str) -> bool:
-            classes = {int(self._chances(name, own[name]).argmax()), markers[name].predict(read.ids[0])}
+            classes = {int(chances[name].argmax()), markers[name].predict(read.ids[0])}
             if classes != {wanted[name]}:
                 return True
             edits = SentenceEdits.towards(self.network.decoder, name, wanted[name], text)
@@ -160,7 +162,8 @@ class Editor:
 
         moved = (name for name in steered if not torch.allclose(codes[name], own[name].mean, atol=1e-4))
         moving = list(filter(lacks_value, moved))
-        return _Task(protected, inference.joined(codes)[0], wanted, moving) if moving else ALREADY
+        kept = {name: chances[name] for name in markers if name not in moving}
+        return _Task(protected, inference.joined(codes)[0], wanted, moving, kept) if moving else ALREADY
 
     def _fixed(self, text: str) -> list[tuple[int, int]]:
         phrases = phrases_to_keep(self.request.keep)
@@ -178,8 +181,7 @@ class Editor:
 
     def _drift(self, task: _Task, text: str) -> float:
         """The probability that changes class, in the labelled subspace that should stay and moves most."""
-        source, kept = task.protected.masked, (name for name in task.wanted if name not in task.moving)
-        moved = (abs(self._chances_in(name, text) - self._chances_in(name, source)).sum() for name in kept)
+        moved = (abs(self._chances_in(name, text) - before).sum() for name, before in task.kept.items())
         return max(moved, default=0.0) / 2
 
     def _chances_in(self, name: str, text: str) -> np.ndarray:
