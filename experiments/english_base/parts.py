@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.memory import peak_gigabytes
-from experiments.english_base import building, challenges, exemplars, families, scoring
+from experiments.english_base import building, challenges, exemplars, families, form_calibration, scoring
 from experiments.english_base.baselines import prompted_paraphrases
 from experiments.english_base.labels import training_labels
 from experiments.english_base.page import RESULTS, write_page
@@ -30,6 +30,7 @@ from polarized_vae.model.folder import WEIGHTS
 from polarized_vae.model.hub import DEFAULT
 from polarized_vae.support.cache import fingerprint
 from polarized_vae.text.pretrained.check import BUNDLED, Check
+from polarized_vae.text.pretrained.form_confidence import CALIBRATIONS
 from polarized_vae.text.pretrained.forms import NAMED_FORMS
 from polarized_vae.text.pretrained.sentence_vectors import sentence_vectors
 
@@ -131,6 +132,23 @@ def calibrate(run: Experiment) -> None:
     _write("dev", {"threshold": check.threshold, "curve": points})
 
 
+def form_rewrites(run: Experiment, form: str) -> list[dict[str, Any]]:
+    rows = form_calibration.dev_rows(form, run.everyday("dev")[1][::2])
+    return run.kept(
+        f"dev-{form}-{run.version}", lambda: form_calibration.best_rewrites(run.model, form, rows)
+    )
+
+
+def calibrate_forms(run: Experiment) -> None:
+    texts = run.everyday("dev")[1]
+    found = [own for form in NAMED_FORMS for own in form_rewrites(run, form)]
+    readings = run.read("forms-dev", ((own["source"], own["text"]) for own in found), texts)
+    calibrations = form_calibration.fitted(found, readings)
+    write_result(CALIBRATIONS, calibrations)
+    shares = form_calibration.shares(found, readings, calibrations, texts[::2])
+    _write("forms_dev", {"rewrites": len(found), "real": len(texts[::2]), "thresholds": shares})
+
+
 def everyday(run: Experiment) -> None:
     (domains, texts), model, least = run.everyday("test"), run.model, Check.load(BUNDLED).threshold
     found = run.paraphrases("test")
@@ -182,7 +200,8 @@ def forms(run: Experiment) -> None:
     rows, model = challenges.read_challenge("forms"), run.model
     texts = {form: [row["text"] for row in rows if row["form"] == form] for form in NAMED_FORMS}
     found = run.candidates(
-        "forms", lambda: [own for form in texts for own in model.paraphrase(texts[form], count=1, form=form)]
+        f"forms-{fingerprint(CALIBRATIONS.read_text())[:8]}",
+        lambda: [own for form in texts for own in model.paraphrase(texts[form], count=1, form=form)],
     )
     rows = [row for form in texts for row in rows if row["form"] == form]
     outputs = [shown(own[0]) for own in found]
@@ -249,5 +268,16 @@ def page(_: Experiment) -> None:
 
 PARTS = {
     own.__name__: own
-    for own in (train, sample, calibrate, everyday, transfers, forms, automatic, ablations, page)
+    for own in (
+        train,
+        sample,
+        calibrate,
+        calibrate_forms,
+        everyday,
+        transfers,
+        forms,
+        automatic,
+        ablations,
+        page,
+    )
 }

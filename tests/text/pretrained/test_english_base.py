@@ -4,13 +4,12 @@ import json
 
 import pytest
 
-from polarized_vae import InputError, PolarizedVAE
+from polarized_vae import Decoding, InputError, PolarizedVAE
 from polarized_vae.cli import main
 from polarized_vae.model.hub import DEFAULT
-from polarized_vae.text.pretrained import rounds
 from polarized_vae.text.pretrained.check import BUNDLED
-from polarized_vae.text.pretrained.edits import hunks, share_changed, words
-from polarized_vae.text.pretrained.proposals import Proposal, _opened_like
+from polarized_vae.text.pretrained.edits import share_changed, words
+from polarized_vae.text.pretrained.proposals import Attempt, _opened_like, propose
 
 
 @pytest.fixture(scope="module")
@@ -96,21 +95,33 @@ def test_an_exemplar_needs_more_confidence_than_a_paraphrase_unless_one_is_asked
     assert asked.reason.endswith("confidence 0.5.")
 
 
-def test_a_chained_round_builds_on_the_safest_rewrite(model):
-    text, first = (
-        "We bought a big house near the lake last year.",
-        "Last year we bought a big house near the lake.",
-    )
-    rewriter = model._medium.rewriter(model._network)
-    earlier = rewriter.checked(
-        [text], [[Proposal(own, "fronted", {}) for own in ("A lake bought us.", first)]]
-    )
-    chained = rounds.Round((rounds.Plan(0, 1),), 1, chained=True)
-    ((second,),) = rounds.proposals(
-        rewriter.decoder, chained, [rounds.Progress(text, ["reworded"], *earlier)]
-    )
-    assert second.text.startswith("Last year") and second.text != first
-    assert list(second.surprises) == hunks(text, second.text)
+def test_a_form_has_its_own_least_confidence(model):
+    assert model.paraphrase("Thank you so much!", form="cleft")[0][0].reason.endswith("confidence 0.75.")
+
+
+@pytest.mark.parametrize(
+    ("form", "text", "wanted"),
+    [
+        ("cleft", "Jorge has the key to the storeroom.", "It is Jorge who has the key to the storeroom."),
+        ("shorter", "As far as the battery is concerned, it lasts two days.", "The battery lasts two days."),
+        ("longer", "He probably missed the train.", "It is likely that he missed the train."),
+    ],
+)
+def test_a_right_form_is_shown_although_the_check_alone_doubts_it(model, form, text, wanted):
+    found = {own.text: own for own in model.paraphrase(text, form=form, count=3)[0]}
+    assert model._medium.check.confidence(found[wanted].scores) < found[wanted].confidence
+
+
+def test_every_output_of_a_beam_may_be_a_proposal(model):
+    asked = model._network.decoder, ["We need more chairs."], [[Attempt("longer")]], Decoding(beam=4)
+    (best,), (every,) = propose(*asked), propose(*asked, kept=4)
+    assert (len(every), every[:1]) == (4, best)
+
+
+def test_a_call_for_many_paraphrases_finds_more_than_the_search_for_a_few(model):
+    texts = ["define qat for me", "will the bistro take reservations", "how long to replace a credit card"]
+    found = model.paraphrase(texts, count=8, min_confidence=0.1)
+    assert sum(map(len, found)) > 5 * len(texts)
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,8 @@ _PART = 48  # sentences whose candidates are held at a time
 _DIGITS = 3
 # Of an exemplar's rewrites the nearest is shown, not the safest, so each needs better odds of being right.
 _EXEMPLAR_ODDS = 2.4  # set on dev families with random exemplars
+# A form suits few sentences, so lower odds show no more wrong rewrites in all.
+_FORM_ODDS = 0.7  # set on real dev sentences
 
 # From sentences, and the row of each one's text, to each one's rewrites or the reason why none was tried.
 Search = Callable[[list[Protected], list[int]], Sequence[list[Rewrite] | str]]
@@ -48,9 +50,8 @@ class Answering:
         if self.request.min_confidence is not None:
             return self.request.min_confidence
         least = self.rewriter.check.threshold
-        if not self.request.exemplars:
-            return least
-        return round(_EXEMPLAR_ODDS * least / (_EXEMPLAR_ODDS * least + 1 - least), 2)
+        odds = _EXEMPLAR_ODDS if self.request.exemplars else _FORM_ODDS if self.request.form else 1
+        return round(odds * least / (odds * least + 1 - least), 2)
 
     def paraphrases(self, texts: Sequence[str]) -> list[list[Candidate]]:
         request, rewriter = self.request, self.rewriter

@@ -11,7 +11,7 @@ from polarized_vae.config import Decoding
 from polarized_vae.text.pretrained.decoder import PretrainedDecoder
 from polarized_vae.text.pretrained.edits import Edit, Hunk, cheapest_rewrites, hunks
 from polarized_vae.text.pretrained.forms import FORMS
-from polarized_vae.text.pretrained.generation import Generated, Job, generate
+from polarized_vae.text.pretrained.generation import Generated, Job, beams
 from polarized_vae.text.pretrained.sentences import token_ids
 
 EXEMPLAR = "exemplar"
@@ -55,8 +55,9 @@ def propose(
     attempts: Sequence[Sequence[Attempt]],
     decoding: Decoding = Decoding(),
     generator: torch.Generator | None = None,
+    kept: int = 1,
 ) -> list[list[Proposal]]:
-    """The distinct outputs of each source's attempts. Those that never ended are left out."""
+    """The distinct outputs of each source's attempts, `kept` from each beam, less those that never ended."""
     places, ids = decoder.places.detach().cpu(), token_ids(decoder.tokenizer, sources)
     flat = [(row, attempt) for row, own in enumerate(attempts) for attempt in own]
     jobs = [
@@ -69,10 +70,12 @@ def propose(
         for row, own in flat
     ]
     found: list[dict[str, Proposal]] = [{} for _ in sources]
-    for (row, attempt), output in zip(flat, generate(decoder, jobs, decoding, generator), strict=True):
-        output = output._replace(text=_opened_like(sources[row], output.text))
-        if output.ended and output.text and output.text not in found[row]:
-            found[row][output.text] = Proposal(output.text, attempt.form, _surprises(sources[row], output))
+    for (row, attempt), beam in zip(flat, beams(decoder, jobs, decoding, generator), strict=True):
+        for output in beam[:kept]:
+            text = _opened_like(sources[row], output.text)
+            if output.ended and text and text not in found[row]:
+                surprises = _surprises(sources[row], output._replace(text=text))
+                found[row][text] = Proposal(text, attempt.form, surprises)
     return [list(own.values()) for own in found]
 
 
@@ -115,11 +118,11 @@ def recombined(
     for text, chosen in cheapest_rewrites(source, list(edits.values()), count, supersets):
         forms, surprises = zip(*(origins[edit.replacements] for edit in chosen), strict=True)
         form = next((form for form in forms if form != "reworded"), "reworded")
-        made.append(assembled(source, text, form, sum(surprises)))
+        made.append(_assembled(source, text, form, sum(surprises)))
     return made
 
 
-def assembled(source: str, text: str, form: str, surprise: float) -> Proposal:
+def _assembled(source: str, text: str, form: str, surprise: float) -> Proposal:
     """One that was not decoded in one piece, so its edits share the surprise evenly."""
     edits = hunks(source, text)
     return Proposal(text, form, {edit: surprise / len(edits) for edit in edits})

@@ -9,9 +9,10 @@ import torch
 from torch import Tensor
 
 from polarized_vae.config import Decoding
-from polarized_vae.text.pretrained.check import Check
+from polarized_vae.text.pretrained.check import Check, Verdict
 from polarized_vae.text.pretrained.decoder import PretrainedDecoder
 from polarized_vae.text.pretrained.edits import LEAST_CHANGE, share_changed, words
+from polarized_vae.text.pretrained.form_confidence import FormEvidence, form_confidence
 from polarized_vae.text.pretrained.form_detection import FormDetector
 from polarized_vae.text.pretrained.forms import FORMS, LENGTHS
 from polarized_vae.text.pretrained.proposals import (
@@ -22,11 +23,17 @@ from polarized_vae.text.pretrained.proposals import (
     propose,
     recombined,
 )
-from polarized_vae.text.pretrained.rounds import Checked, Progress, proposals, rounds_for
+from polarized_vae.text.pretrained.rounds import rounds_for
 from polarized_vae.text.spans import Protected
 
 _FORMS_TRIED_FOR_EXEMPLAR = 6
+_SPARE_IN_FORM = 4  # of the check's best rewrites, so many beyond the wanted ones are weighed as the form
 _COST_PER_DISTANCE = 10.0  # in the syntax subspace, against the confidence
+
+
+class Checked(NamedTuple):
+    proposal: Proposal
+    verdict: Verdict
 
 
 class Rewrite(NamedTuple):
@@ -34,6 +41,7 @@ class Rewrite(NamedTuple):
     confidence: float
     score: float
     scores: dict[str, float]
+    masked: str  # as the generator wrote it
 
 
 @dataclass(frozen=True)
@@ -52,28 +60,38 @@ class Rewriter:
         texts = [source.masked for source in sources]
         if form:
             forms = [[form]] * len(texts)
+            evidence = [FormEvidence(self.decoder, text, form) for text in texts]
         else:
             forms = [["reworded", *own] for own in likely_forms(self.decoder, texts)]
         checked: list[list[Checked]] = [[] for _ in sources]
         found: list[list[Rewrite]] = [[] for _ in sources]
-        for round_ in rounds_for(form):
+        for round_ in rounds_for(form, count):
             safe = max(least, round_.safe)
             rows = [row for row, own in enumerate(found) if sum(e.confidence >= safe for e in own) < count]
-            progress = [Progress(texts[row], forms[row], checked[row]) for row in rows]
-            self._add(texts, checked, rows, proposals(self.decoder, round_, progress))
-            if not form:
-                self._add(texts, checked, rows, [_mixed(texts[row], checked[row], count) for row in rows])
+            own, attempts = [texts[row] for row in rows], [round_.attempts(forms[row]) for row in rows]
+            decoded = propose(self.decoder, own, attempts, Decoding(beam=round_.beam), kept=round_.beam)
+            self._add(texts, checked, rows, decoded)
+            if not form or form in LENGTHS:
+                mixed = [_mixed(texts[row], checked[row], count, form) for row in rows]
+                self._add(texts, checked, rows, mixed)
             for row in rows:
-                found[row] = _best_first(self._as_asked(sources[row], checked[row], form))
+                found[row] = self._changing_enough(sources[row], checked[row], form)
+                if form:
+                    formed = self._in_form(sources[row], found[row], form)
+                    found[row] = _weighed(formed[: count + _SPARE_IN_FORM], evidence[row], form)
         return found
 
-    def _as_asked(self, source: Protected, checked: Sequence[Checked], form: str | None) -> list[Rewrite]:
-        """Those that change enough, and that do have the form. A construction is change enough."""
+    def _changing_enough(
+        self, source: Protected, checked: Sequence[Checked], form: str | None
+    ) -> list[Rewrite]:
+        """A construction is change enough."""
         least = LEAST_CHANGE if not form or form in LENGTHS else 0
-        found = [each for each in self._rewrites(source, checked) if each.scores["changed"] >= least]
-        if not form:
-            return found
-        return list(compress(found, self.detector(form).taken(source.text, [each.text for each in found])))
+        return _best_first([own for own in self._rewrites(source, checked) if own.scores["changed"] >= least])
+
+    def _in_form(self, source: Protected, rewrites: list[Rewrite], form: str) -> list[Rewrite]:
+        return list(
+            compress(rewrites, self.detector(form).taken(source.text, [own.text for own in rewrites]))
+        )
 
     def every_form(self, sources: Sequence[Protected]) -> list[list[Rewrite]]:
         texts = [source.masked for source in sources]
@@ -150,13 +168,29 @@ class Rewriter:
             if "\n" not in text and (not limit or len(text.split()) <= limit):
                 scores = verdict.evidence(proposal.surprise) | {"changed": share_changed(source.text, text)}
                 confidence = self.check.confidence(scores)
-                found.append(Rewrite(text, confidence, confidence, scores))
+                found.append(Rewrite(text, confidence, confidence, scores, proposal.text))
         return found
 
 
-def _mixed(text: str, checked: Sequence[Checked], count: int) -> list[Proposal]:
-    judged = [(each.proposal, each.verdict.hunks) for each in checked]
-    return recombined(text, judged, 2 * count + 1, supersets=count > 1)
+def _mixed(text: str, checked: Sequence[Checked], count: int, length: str | None) -> list[Proposal]:
+    """It may take several edits to reach a `length`. Cuts stand alone, as a rewording's edits do."""
+    judged = [
+        (
+            proposal._replace(form="reworded") if proposal.form == length == "shorter" else proposal,
+            verdict.hunks,
+        )
+        for proposal, verdict in checked
+    ]
+    return recombined(text, judged, 2 * count + (4 if length else 1), supersets=count > 1 or bool(length))
+
+
+def _weighed(rewrites: list[Rewrite], evidence: FormEvidence, form: str) -> list[Rewrite]:
+    """With the form's own confidence in place of the check's."""
+    weighed = []
+    for rewrite, more in zip(rewrites, evidence.of([own.masked for own in rewrites]), strict=True):
+        confidence = form_confidence(form, scores := rewrite.scores | more)
+        weighed.append(rewrite._replace(confidence=confidence, score=confidence, scores=scores))
+    return _best_first(weighed)
 
 
 def _best_first(rewrites: list[Rewrite]) -> list[Rewrite]:

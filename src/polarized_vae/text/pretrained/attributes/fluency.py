@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from rapidfuzz.distance import Postfix, Prefix
 from torch import Tensor
 
 from polarized_vae.text.pretrained.attributes.decoder import Infiller
 from polarized_vae.text.pretrained.attributes.drafts import Draft, Source, Word
+from polarized_vae.text.pretrained.likelihood import token_surprises
 from polarized_vae.text.pretrained.sentences import Ids, token_ids
-from polarized_vae.text.pretrained.token_choice import log_softmax
 
 _HIDDEN = 2  # tokens after the edit
 
@@ -27,7 +26,7 @@ def misfits(infiller: Infiller, codes: Tensor, pairs: Sequence[tuple[str, str]])
     both = [_continuations(infiller.end, *token_ids(infiller.tokenizer, pair)) for pair in pairs]
     distinct = list(dict.fromkeys(each for own in both for each in own))
     found = dict(zip(distinct, _surprises(infiller, codes, distinct) if both else (), strict=True))
-    return [float(found[new] - found[old]) for old, new in both]
+    return [found[new] - found[old] for old, new in both]
 
 
 def _continuations(end: int, old: Ids, new: Ids) -> list[_Continuation]:
@@ -40,23 +39,7 @@ def _continuations(end: int, old: Ids, new: Ids) -> list[_Continuation]:
 
 
 @torch.no_grad()
-def _surprises(infiller: Infiller, codes: Tensor, asked: Sequence[_Continuation]) -> np.ndarray:
-    rows, writable = (
-        [(*infiller.opening, *own.given, *own.scored) for own in asked],
-        infiller.writable.tolist(),
-    )
-    extra = np.setdiff1d(np.concatenate(rows), writable)
-    column = {token: at for at, token in enumerate([*writable, *extra.tolist()])}
-    steps = infiller.start(
-        infiller.draft_prompt(codes.expand(len(asked), -1), [own.draft for own in asked]), extra
-    )
-    totals, alive = np.zeros(len(rows)), list(range(len(rows)))
-    for place in range(1, max(map(len, rows))):
-        if len(kept := [at for at, row in enumerate(alive) if place < len(rows[row])]) < len(alive):
-            steps.keep(np.array(kept))
-            alive = [alive[at] for at in kept]
-        logits = steps.logits(np.array([rows[row][place - 1] for row in alive]))
-        for row, scores in zip(alive, log_softmax(logits), strict=True):
-            if place >= len(rows[row]) - len(asked[row].scored):
-                totals[row] -= scores[column[rows[row][place]]]
-    return totals
+def _surprises(infiller: Infiller, codes: Tensor, asked: Sequence[_Continuation]) -> list[float]:
+    prompt = infiller.draft_prompt(codes.expand(len(asked), -1), [own.draft for own in asked])
+    found = token_surprises(infiller, prompt, [(*own.given, *own.scored) for own in asked])
+    return [sum(each[len(own.given) :]) for own, each in zip(asked, found, strict=True)]
