@@ -14,7 +14,7 @@ from polarized_vae.text.pretrained.proposals import form_scores
 # Log odds that a rewrite has a form. It was decoded from the form's place, so it needs less proof.
 _LEAST_LOGIT, _LEAST_GAIN = -1.5, 1.5  # the gain is over the source
 _UNSUITED = -4.0  # the log probability of a form that the generator would not choose for a sentence
-_LENGTH_CHANGE = 0.15  # of the words
+_LENGTH_CHANGE, _LEAST_WORDS = 0.15, 2  # of the words; readers do not notice a single one
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,9 @@ class FormDetector:
 
     def taken(self, source: str, rewrites: Sequence[str]) -> list[bool]:
         if self.form in LENGTHS:
-            growth = (len(words(text)) / max(len(words(source)), 1) - 1 for text in rewrites)
-            return [(share if self.form == "longer" else -share) >= _LENGTH_CHANGE for share in growth]
+            count, sign = len(words(source)), 1 if self.form == "longer" else -1
+            least = max(_LENGTH_CHANGE * count, _LEAST_WORDS)
+            return [sign * (len(words(text)) - count) >= least for text in rewrites]
         start, *reached = self._logits([source, *rewrites]).tolist()
         return [logit > max(start + _LEAST_GAIN, _LEAST_LOGIT) for logit in reached]
 

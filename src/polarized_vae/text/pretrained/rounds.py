@@ -46,13 +46,16 @@ _MANY_PARAPHRASES = (
 )
 # Rank 0 is the form that was asked for.
 _CONSTRUCTION = (Round((Plan(0),), 0.9, beam=4), Round((Plan(0, 1),), 0.85, beam=4))
-_LENGTH = (
-    Round((Plan(0),), 0.9, beam=6),
-    Round((Plan("recast"), Plan("reworded"), Plan(0, 2)), 0.88, beam=4),
-    Round((Plan(0),), 0.85, beam=16),
-)
-# An active is shorter than its passive. A cleft or a passive made only to be longer is mostly stilted.
-_BY_LENGTH = {"shorter": (*_LENGTH, Round((Plan("active"),), 0.85, beam=3)), "longer": _LENGTH}
+_OTHER_WAYS = (Plan("recast"), Plan("reworded"), Plan(0, 2))
+# On dev, a wider beam, a cleft or an existential gave more wrong longer rewrites than right ones.
+_BY_LENGTH = {
+    "shorter": (
+        Round((Plan(0),), 0.9, beam=6),
+        Round((*_OTHER_WAYS, Plan("active")), 0.88, beam=4),
+        Round((Plan(0),), 0.85, beam=16),
+    ),
+    "longer": (Round((Plan(0),), 0.9, beam=6), Round((*_OTHER_WAYS, Plan("passive")), 0.85, beam=4)),
+}
 
 
 def rounds_for(form: str | None, count: int) -> tuple[Round, ...]:
