@@ -26,12 +26,17 @@ def test_the_readme_and_the_bundled_threshold_are_the_recorded_ones():
 
 def test_no_challenge_is_trained_on_and_the_splits_share_no_source():
     trained = {sentence.text for family in families.families("train") for sentence in family}
-    held_out = {row["text"] for name in ("forms", "spans") for row in read_challenge(name)}
+    held_out = {row["text"] for name in ("forms", "forms-dev", "spans") for row in read_challenge(name)}
     held_out |= {text for row in read_challenge("negation") for text in row.values()}
     assert not trained & held_out
     sources = [{family[0].text for family in families.families(split)} for split in ("train", "test")]
     assert len(sources[0]) > 12_000
     assert not sources[0] & sources[1]
+
+
+def test_the_forms_are_calibrated_on_other_sentences_than_they_are_scored_on():
+    dev, test = ({row["text"] for row in read_challenge(name)} for name in ("forms-dev", "forms"))
+    assert not dev & test
 
 
 def test_labels_of_real_sentences_are_stored_without_their_words(tmp_path):

@@ -3,13 +3,17 @@
 import json
 
 import pytest
+import torch
 
 from polarized_vae import Decoding, InputError, PolarizedVAE
 from polarized_vae.cli import main
 from polarized_vae.model.hub import DEFAULT
 from polarized_vae.text.pretrained.check import BUNDLED
 from polarized_vae.text.pretrained.edits import share_changed, words
+from polarized_vae.text.pretrained.generation import Job, generate
+from polarized_vae.text.pretrained.likelihood import token_surprises
 from polarized_vae.text.pretrained.proposals import Attempt, _opened_like, propose
+from polarized_vae.text.pretrained.sentences import token_ids
 
 
 @pytest.fixture(scope="module")
@@ -118,6 +122,25 @@ def test_every_output_of_a_beam_may_be_a_proposal(model):
     assert (len(every), every[:1]) == (4, best)
 
 
+@pytest.mark.parametrize(("rank", "word"), [(0, "purchase"), (1, "ticket")])
+def test_an_attempt_replaces_one_word_by_its_rarity(model, rank, word):
+    text, attempt = "We need to purchase a ticket.", Attempt("reworded", replaced=rank)
+    ((found,),) = propose(model._network.decoder, [text], [[attempt]])
+    assert set(words(text)) - set(words(found.text)) == {word}
+
+
+def test_given_outputs_surprise_as_much_as_when_they_were_written(model):
+    decoder, texts = model._network.decoder, ["We need more chairs.", "The lift on the left is broken again."]
+    sources, style = token_ids(decoder.tokenizer, texts), decoder.places.detach()[[-1, -1]]
+    written = generate(decoder, list(map(Job, sources, style)))
+    outputs = [(*ids, decoder.end) for ids in token_ids(decoder.tokenizer, [own.text for own in written])]
+    with torch.no_grad():
+        prompt = decoder.prompt(torch.zeros(2, decoder.meaning_size), style, decoder.remember(sources))
+    found = token_surprises(decoder, prompt, outputs)
+    assert list(map(len, found)) == list(map(len, outputs))
+    assert list(map(sum, found)) == pytest.approx([sum(own.surprises) for own in written], abs=0.05)
+
+
 def test_a_call_for_many_paraphrases_finds_more_than_the_search_for_a_few(model):
     texts = ["define qat for me", "will the bistro take reservations", "how long to replace a credit card"]
     found = model.paraphrase(texts, count=8, min_confidence=0.1)
@@ -139,6 +162,14 @@ def test_a_change_of_length_is_a_clear_one(model, form, text, sign):
         assert share_changed(text, own.text) >= 0.2
 
 
+def test_one_word_is_no_change_of_length(model):
+    rewrites = ["The coat does fit.", "The coat is a good fit."]
+    assert model._medium.rewriter(model._network).detector("longer").taken("The coat fits.", rewrites) == [
+        False,
+        True,
+    ]
+
+
 def test_a_form_is_found_although_its_code_alone_leaves_doubt(model):
     text = "A local charity runs the café at the back of the library."
     assert (
@@ -151,6 +182,14 @@ def test_a_question_is_not_left_half_indirect(model, form):
     (found,) = model.paraphrase("where do i find the spare key for the shed", form=form, min_confidence=0.5)
     assert found[0].reason is None
     assert not [own.text for own in found if "me where do i" in own.text or own.text.startswith("where i")]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [("How far is the beach?", "the beach is?"), ("Which size do you need?", "size you need?")],
+)
+def test_a_longer_question_has_the_order_of_an_indirect_one(model, text, wanted):
+    assert model.paraphrase(text, form="longer", count=1)[0][0].text.endswith(wanted)
 
 
 def test_a_passive_is_not_called_active(model):

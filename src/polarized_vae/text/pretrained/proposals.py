@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import regex
 import torch
 from torch import Tensor
@@ -12,10 +13,11 @@ from polarized_vae.text.pretrained.decoder import PretrainedDecoder
 from polarized_vae.text.pretrained.edits import Edit, Hunk, cheapest_rewrites, hunks
 from polarized_vae.text.pretrained.forms import FORMS
 from polarized_vae.text.pretrained.generation import Generated, Job, beams
-from polarized_vae.text.pretrained.sentences import token_ids
+from polarized_vae.text.pretrained.sentences import Ids, token_ids
 
 EXEMPLAR = "exemplar"
 _COST_PER_SURPRISE = 0.02  # of two edits that the check likes equally, the likelier is tried first
+_REPLACED, _COPIED = 12.0, -1.0  # nats
 
 
 class Attempt(NamedTuple):
@@ -25,6 +27,7 @@ class Attempt(NamedTuple):
     copy_cost: float = 0.0
     style: Tensor | None = None  # None: the form's place
     jitter: int = 0  # see `Job`
+    replaced: int | None = None  # the word that may not be copied, counted from the rarest
 
 
 class Proposal(NamedTuple):
@@ -64,7 +67,7 @@ def propose(
         Job(
             ids[row],
             places[FORMS.index(own.form)] if own.style is None else own.style,
-            own.copy_cost,
+            own.copy_cost if own.replaced is None else _replacing(decoder, ids[row], own.replaced),
             jitter=own.jitter,
         )
         for row, own in flat
@@ -77,6 +80,12 @@ def propose(
                 surprises = _surprises(sources[row], output._replace(text=text))
                 found[row][text] = Proposal(text, attempt.form, surprises)
     return [list(own.values()) for own in found]
+
+
+def _replacing(decoder: PretrainedDecoder, ids: Ids, rank: int) -> np.ndarray:
+    """Copy costs that favour all but one word. A tokenizer gives its rarer tokens the higher ids."""
+    starts = {token for token in ids if regex.match(r"[Ġ▁]\p{L}", decoder.tokenizer.id_to_token(token) or "")}
+    return np.where(np.isin(ids, sorted(starts, reverse=True)[rank : rank + 1]), _REPLACED, _COPIED)
 
 
 def _opened_like(source: str, text: str) -> str:

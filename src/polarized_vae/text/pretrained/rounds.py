@@ -18,6 +18,7 @@ class Plan(NamedTuple):
     form: str | int  # by name, or by its rank among those to try for the sentence
     copy_cost: float = 0.0  # it makes the generator show the edits that it would make next
     jitter: int = 0
+    replaced: int | None = None
 
 
 class Round(NamedTuple):
@@ -27,8 +28,8 @@ class Round(NamedTuple):
 
     def attempts(self, ranked: Sequence[str]) -> list[Attempt]:
         return [
-            Attempt(form if isinstance(form, str) else ranked[form], cost, jitter=jitter)
-            for form, cost, jitter in self.plans
+            Attempt(form if isinstance(form, str) else ranked[form], cost, None, jitter, replaced)
+            for form, cost, jitter, replaced in self.plans
         ]
 
 
@@ -42,7 +43,8 @@ _PARAPHRASE = (
 )
 _MANY_PARAPHRASES = (
     Round((Plan(0, 1.5), Plan(0, 3), Plan(1), Plan("recast", 1), Plan("shorter", 1)), 0.9, beam=4),
-    Round((Plan(2), Plan("recast", 2.5), Plan("shorter", 2.5), Plan("longer", 1.5)), 0.8, beam=4),
+    Round(tuple(Plan(0, replaced=rank) for rank in range(4)), 0.9, beam=4),
+    Round((Plan("passive", 1), Plan("recast", 2.5), Plan("shorter", 2.5), Plan("longer", 1.5)), 0.8, beam=4),
 )
 # Rank 0 is the form that was asked for.
 _CONSTRUCTION = (Round((Plan(0),), 0.9, beam=4), Round((Plan(0, 1),), 0.85, beam=4))
