@@ -2,6 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from polarized_vae.text.pretrained.edits import Edit, applied, cheapest_rewrites, hunks, share_changed
+from polarized_vae.text.pretrained.proposals import Proposal, recombined
 
 SENTENCES = st.lists(st.sampled_from(["we", "need", "it", "now,", "don't", "3.5", "(soon)"]), min_size=1).map(
     " ".join
@@ -44,3 +45,9 @@ def test_edits_that_are_each_enough_are_joined_only_where_several_rewrites_are_w
     alone, joined = ([text for text, _ in cheapest_rewrites(source, edits, 5, own)] for own in (False, True))
     assert alone == ["get a big desk", "buy a large desk"]
     assert joined == [*alone, "get a large desk"]
+
+
+def test_a_recombined_sign_stays_on_its_number():
+    source, text = "It fell to 5 degrees.", "It reached -5 degrees."
+    proposal = Proposal(text, "reworded", dict.fromkeys(hunks(source, text), 0.0))
+    assert [own.text for own in recombined(source, [(proposal, {})], 3)] == [text]

@@ -81,7 +81,7 @@ def test_below_the_least_confidence_the_text_comes_back_and_one_warning_counts_i
 )
 def test_no_path_shows_an_output_that_changed_a_span(tiny, monkeypatch, decoding, written):
     monkeypatch.setattr(
-        proposals, "generate", lambda _, jobs, *more: [Generated(written, True, [])] * len(jobs)
+        proposals, "beams", lambda _, jobs, *more: [[Generated(written, True, [])]] * len(jobs)
     )
     text = "The nurse gave the child .5 mg."
     assert tiny.transfer(text, syntax=written, decoding=decoding) == [text]

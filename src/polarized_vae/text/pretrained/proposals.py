@@ -118,7 +118,7 @@ def recombined(
     for proposal, costs in judged:
         own = list(proposal.surprises)
         for group in [[hunk] for hunk in own] if proposal.form == "reworded" else [own] * bool(own):
-            key = tuple((h.start, h.stop, proposal.text[h.new_start : h.new_stop]) for h in group)
+            key = tuple(_replacement(source, proposal.text, hunk) for hunk in group)
             surprise = sum(proposal.surprises[hunk] for hunk in group)
             cost = sum(costs.get(hunk, 0) for hunk in group) + _COST_PER_SURPRISE * surprise
             if key not in edits or cost < edits[key].cost:
@@ -129,6 +129,13 @@ def recombined(
         form = next((form for form in forms if form != "reworded"), "reworded")
         made.append(_assembled(source, text, form, sum(surprises)))
     return made
+
+
+def _replacement(source: str, text: str, hunk: Hunk) -> tuple[int, int, str]:
+    """What clings to the next word in the text, as a sign does, clings to it in the source too."""
+    new = text[hunk.new_start : hunk.new_stop]
+    clings = bool(new and text[hunk.new_stop : hunk.new_stop + 1].strip())
+    return hunk.start, hunk.stop + (clings and source.startswith(" ", hunk.stop)), new
 
 
 def _assembled(source: str, text: str, form: str, surprise: float) -> Proposal:
