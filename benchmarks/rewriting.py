@@ -32,9 +32,10 @@ def speed(file: Path, every: int = 1) -> dict[str, Any]:
     """On every `every`-th sentence of the file."""
     from benchmarks.plain_decoding import CTranslate2Decoder, PlainDecoder  # it imports transformers
 
+    start = _start()  # first, since a cold process gets its memory more slowly beside the loaded baselines
     texts, model = corpus_from(file).examples[::every], PolarizedVAE.from_pretrained(device="cpu")
     decoder = model._network.decoder
-    model.paraphrase(_SENTENCE, count=1)  # converts the graphs, if this is their first use
+    model.paraphrase(_SENTENCE, count=1)  # opens the graphs
     plain = PlainDecoder(decoder)
     with tempfile.TemporaryDirectory() as folder:
         decoders: dict[str, Callable[[list[Job]], list[str]]] = {
@@ -47,7 +48,7 @@ def speed(file: Path, every: int = 1) -> dict[str, Any]:
             "sentences": len(texts),
             "decoding": _decoding(decoders, _jobs(decoder, texts, CANDIDATES)),
             "paraphrase": _paraphrase(model, texts, partial(plain.decode, _jobs(decoder, texts, 1), 1)),
-            "start": _start(),
+            "start": start,
             "growth": _growth(texts, Path(folder, "rows.txt")),
         }
 
@@ -98,6 +99,7 @@ def _start() -> dict[str, Any]:
         "help": [*_PVAE, "--help"],
     }
     run = partial(subprocess.run, capture_output=True, check=True)
+    run(commands["one_sentence"])  # converts the graphs, if this is their first use
     times = side_by_side({name: partial(run, own) for name, own in commands.items()}, 3)
     ratios = {name: times[name] / times["import_torch"] for name in ("one_sentence", "help")}
     return {"seconds": times, "times_as_long": ratios}
