@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from experiments.english_base.challenges import read_challenge
 from experiments.english_base.readings import Readings
 from polarized_vae import PolarizedVAE
-from polarized_vae.text.pretrained.form_confidence import form_features
+from polarized_vae.text.pretrained.form_confidence import calibrated, form_features
 from polarized_vae.text.pretrained.forms import LENGTHS, NAMED_FORMS
 from polarized_vae.text.pretrained.screening import reason_to_leave
 from polarized_vae.text.spans import Protected
@@ -65,9 +64,7 @@ def shares(
 ) -> dict[str, Any]:
     """By threshold, form and kind of sentence: the shares whose first rewrite is usable, and is wrong."""
     table = pd.DataFrame(rewrites).assign(
-        confidence=[
-            expit(np.dot(calibrations[own["form"]], [*form_features(own["scores"]), 1])) for own in rewrites
-        ],
+        confidence=[calibrated(calibrations[own["form"]], own["scores"]) for own in rewrites],
         read=[readings.kind(own["source"], own["text"]) for own in rewrites],
     )
     first = table.loc[table.groupby(["form", "kind", "source"])["confidence"].idxmax()]

@@ -6,7 +6,7 @@ form therefore has a calibration of its own, which `make english-base ARGS=calib
 
 import json
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +40,10 @@ class FormEvidence:
             self._known |= dict(zip(new, self._read(new), strict=True))
         return [self._known[text] for text in rewrites]
 
+    @cached_property
+    def _suitability(self) -> float:
+        return float(form_scores(self._decoder, [self._source])[0, FORMS.index(self._form)])
+
     @torch.no_grad()
     def _read(self, rewrites: list[str]) -> list[dict[str, float]]:
         decoder, count = self._decoder, len(rewrites)
@@ -51,10 +55,9 @@ class FormEvidence:
             decoder.remember([source] * count + others),
         )
         found = token_surprises(decoder, prompt, [(*ids, decoder.end) for ids in others + [source] * count])
-        suitability = float(form_scores(decoder, [self._source])[0, FORMS.index(self._form)])
         return [
             {
-                "suitability": suitability,
+                "suitability": self._suitability,
                 "whole_surprise": sum(there),
                 "peak_surprise": max(there),
                 "peak_surprise_back": max(back),
@@ -73,7 +76,11 @@ def form_features(scores: Mapping[str, float]) -> list[float]:
 
 
 def form_confidence(form: str, scores: Mapping[str, float]) -> float:
-    return float(1 / (1 + np.exp(-np.dot(_calibrations()[form], [*form_features(scores), 1]))))
+    return calibrated(_calibrations()[form], scores)
+
+
+def calibrated(calibration: Sequence[float], scores: Mapping[str, float]) -> float:
+    return float(1 / (1 + np.exp(-np.dot(calibration, [*form_features(scores), 1]))))
 
 
 @cache

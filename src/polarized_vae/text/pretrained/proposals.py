@@ -107,17 +107,21 @@ def _surprises(source: str, output: Generated) -> dict[Hunk, float]:
 
 
 def recombined(
-    source: str, judged: Iterable[tuple[Proposal, Mapping[Hunk, float]]], count: int, supersets: bool = False
+    source: str,
+    judged: Iterable[tuple[Proposal, Mapping[Hunk, float]]],
+    count: int,
+    supersets: bool = False,
+    divisible: Sequence[str] = ("reworded",),
 ) -> list[Proposal]:
     """New rewrites from the cheapest edits of the proposals, each given with the cost of its hunks.
 
-    A rewording's hunks stand alone. Any other form's are one edit, since half of a move is no sentence.
+    A `divisible` form's hunks stand alone. Any other form's are one edit, since half a move is no sentence.
     """
     edits: dict[tuple, Edit] = {}
     origins: dict[tuple, tuple[str, float]] = {}
     for proposal, costs in judged:
         own = list(proposal.surprises)
-        for group in [[hunk] for hunk in own] if proposal.form == "reworded" else [own] * bool(own):
+        for group in [[hunk] for hunk in own] if proposal.form in divisible else [own] * bool(own):
             key = tuple(_replacement(source, proposal.text, hunk) for hunk in group)
             surprise = sum(proposal.surprises[hunk] for hunk in group)
             cost = sum(costs.get(hunk, 0) for hunk in group) + _COST_PER_SURPRISE * surprise
@@ -126,7 +130,7 @@ def recombined(
     made = []
     for text, chosen in cheapest_rewrites(source, list(edits.values()), count, supersets):
         forms, surprises = zip(*(origins[edit.replacements] for edit in chosen), strict=True)
-        form = next((form for form in forms if form != "reworded"), "reworded")
+        form = next((form for form in forms if form not in divisible), "reworded")
         made.append(_assembled(source, text, form, sum(surprises)))
     return made
 

@@ -174,14 +174,9 @@ class Rewriter:
 
 def _mixed(text: str, checked: Sequence[Checked], count: int, length: str | None) -> list[Proposal]:
     """It may take several edits to reach a `length`. Cuts stand alone, as a rewording's edits do."""
-    judged = [
-        (
-            proposal._replace(form="reworded") if proposal.form == length == "shorter" else proposal,
-            verdict.hunks,
-        )
-        for proposal, verdict in checked
-    ]
-    return recombined(text, judged, 2 * count + (4 if length else 1), supersets=count > 1 or bool(length))
+    judged = [(each.proposal, each.verdict.hunks) for each in checked]
+    divisible = ("reworded", "shorter") if length == "shorter" else ("reworded",)
+    return recombined(text, judged, 2 * count + (4 if length else 1), count > 1 or bool(length), divisible)
 
 
 def _weighed(rewrites: list[Rewrite], evidence: FormEvidence, form: str) -> list[Rewrite]:
