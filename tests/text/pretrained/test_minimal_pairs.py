@@ -13,6 +13,7 @@ from polarized_vae import Decoding, PolarizedVAE
 from polarized_vae.config import PretrainedConfig
 from polarized_vae.text.pretrained.attributes import editor, minimal_pairs, pair_batches
 from polarized_vae.text.pretrained.attributes.confidence import OF_SENTENCE
+from polarized_vae.text.pretrained.attributes.decoder import _rows_beside
 from polarized_vae.text.pretrained.attributes.encoder import FrozenEncoder
 from polarized_vae.text.pretrained.attributes.entailment import Entailment
 from polarized_vae.text.pretrained.attributes.markers import Markers
@@ -37,7 +38,7 @@ LINES = [
 
 def _forget_pairs():
     pairs_of.cache_clear()
-    pair_batches._shuffled.cache_clear()
+    pair_batches._pass.cache_clear()
 
 
 @pytest.fixture(scope="class")
@@ -91,7 +92,7 @@ def test_the_last_pass_rewrites_every_original_once_and_none_that_is_held_out(mo
     )
     each = batches.steps // 4
     last, before = (
-        Counter(own[:3] for step in range(stop - each, stop) for own in batches.training(step, rng)[1])
+        Counter(own[:3] for step in range(stop - each, stop) for own in batches.training(step)[1])
         for stop in (batches.steps, batches.steps - each)
     )
     held_out = Counter(own[:3] for own in batches.held_out(rng)[1])
@@ -99,6 +100,23 @@ def test_the_last_pass_rewrites_every_original_once_and_none_that_is_held_out(mo
         (pair.text(False), pair.text(True), 1 - pair.side) for pair in pairs_of("tense")
     )
     assert before == Counter((target, source, 1 - side) for source, target, side in last)
+
+
+def test_a_pass_is_almost_free_of_padding():
+    batches = PairBatches({"a": "tense"}, tokenizer := tokenizer_of(PretrainedConfig().backbone))
+    tokens = padded = 0
+    for step in range(batches.steps // 4):
+        for texts in list(zip(*batches.training(step)[1], strict=True))[:2]:
+            lengths = list(map(len, token_ids(tokenizer, texts)))
+            tokens, padded = tokens + sum(lengths), padded + len(lengths) * max(lengths)
+    assert padded < 1.07 * tokens
+
+
+def test_drafts_seldom_lengthen_a_batch_of_pairs_but_long_rows_still_get_some():
+    rng, lengths = np.random.default_rng(0), np.array([30, 4, 12, 9, 11, 40, 7])
+    assert sorted(lengths[_rows_beside(lengths, 11, rng)]) == [7, 9, 11]
+    taken = Counter(tuple(lengths[_rows_beside(lengths, 3, rng)]) for _ in range(500))
+    assert taken.keys() == {(), (4, 7, 9)} and 70 < taken[4, 7, 9] < 130
 
 
 def test_labels_find_their_contrast_on_the_real_backbone_and_other_labels_find_none():

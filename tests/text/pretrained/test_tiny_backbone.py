@@ -216,21 +216,32 @@ def test_bfloat16_adapters_agree_with_a_merged_weight(tiny):
         torch.testing.assert_close(layer(inputs), expected, atol=0.02 * expected.abs().max(), rtol=0)
 
 
-@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="needs AVX2")
-@pytest.mark.parametrize("hidden", [{}, {"avx512_vnni": False}], ids=["this CPU", "without VNNI"])
-def test_8_bit_adapters_give_the_gradients_of_32_bit_ones(tiny_folder, monkeypatch, hidden):
-    features = {**torch.cpu.get_capabilities(), **hidden}
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: features)
-    backbone = PolarizedVAE.from_pretrained(tiny_folder, device="cpu")._network.decoder.backbone
+def _assert_gradients_as_in_32_bits(folder, products):
+    backbone = PolarizedVAE.from_pretrained(folder, device="cpu")._network.decoder.backbone
     layer = backbone.model.base_model.get_submodule("decoder.layers.0.fc1")
     inputs, found = torch.randn(3, 5, 64, generator=torch.Generator().manual_seed(0), requires_grad=True), []
     for enabled in (False, True):
-        with int8_products(enabled):
+        with products(enabled):
             outputs = layer(inputs)
         gradients = torch.autograd.grad(outputs.square().sum(), [inputs, *layer.adapter.parameters()])
         found.append([outputs, *gradients])
     for exact, rounded in zip(*found, strict=True):
         assert 0 < (exact - rounded).norm() < 0.02 * exact.norm()
+
+
+@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="needs AVX2")
+@pytest.mark.parametrize("hidden", [{}, {"avx512_vnni": False}], ids=["this CPU", "without VNNI"])
+def test_8_bit_adapters_give_the_gradients_of_32_bit_ones(tiny_folder, monkeypatch, hidden):
+    features = {**torch.cpu.get_capabilities(), **hidden}
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: features)
+    _assert_gradients_as_in_32_bits(tiny_folder, int8_products)
+
+
+@pytest.mark.parametrize("without_onednn", [False, True])
+def test_bfloat16_adapters_give_the_gradients_of_32_bit_ones(tiny_folder, monkeypatch, without_onednn):
+    if without_onednn:
+        monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
+    _assert_gradients_as_in_32_bits(tiny_folder, bf16_products)
 
 
 @torch.no_grad()

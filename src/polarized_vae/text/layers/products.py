@@ -12,6 +12,7 @@ import torch
 from torch import Tensor, nn
 
 _SMALL = 2**21  # multiplications, below which converting costs more than it saves
+_USUAL_ROWS = 640  # of a batch; a hint for the layout of a weight
 _IN_BF16 = ContextVar("in_bf16", default=False)
 
 
@@ -44,6 +45,21 @@ class Factor:
         if self._converted is None:
             self._converted = _converted(self._matrix)
         return (_converted(left) @ self._converted)[..., :rows, :columns].float()
+
+
+class Bf16Weight:
+    """A frozen weight, stored in the order in which oneDNN reads it. That saves a copy in every product."""
+
+    def __init__(self, weight: Tensor) -> None:
+        self._weight = weight.bfloat16()
+        if torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported():
+            self._weight = torch.ops.mkldnn._reorder_linear_weight(self._weight, _USUAL_ROWS)
+
+    def linear(self, inputs: Tensor) -> Tensor:
+        """`inputs @ weight.T`, in bfloat16."""
+        if not self._weight.is_mkldnn:
+            return inputs @ self._weight.T
+        return torch.ops.mkldnn._linear_pointwise(inputs, self._weight, None, "none", [], "")
 
 
 def product(left: Tensor, right: Tensor) -> Tensor:

@@ -9,12 +9,10 @@ from typing import Any, cast
 import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
-from torch.nn import functional
 
 from polarized_vae.support.errors import InputError
 from polarized_vae.support.progress import without_bars
-from polarized_vae.text.layers.int8_products import ROW_MULTIPLE, Int8Weight, in_int8
-from polarized_vae.text.layers.products import in_bf16
+from polarized_vae.text.pretrained.adapters import AdaptedLinear, Adapter
 from polarized_vae.text.pretrained.downloads import fetch
 
 
@@ -43,15 +41,6 @@ class Checkpoint:
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "weights"}
-
-
-class Adapter(nn.Module):
-    """A projection of low rank, added to a frozen one (LoRA: Hu et al. 2022)."""
-
-    def __init__(self, outputs: int, inputs: int, rank: int) -> None:
-        super().__init__()
-        self.down = nn.Parameter(torch.empty(rank, inputs).uniform_(-(inputs**-0.5), inputs**-0.5))
-        self.up = nn.Parameter(torch.zeros(outputs, rank))
 
 
 class Backbone(nn.Module):
@@ -91,7 +80,7 @@ class Backbone(nn.Module):
         model.requires_grad_(False)
         for key, adapter in self.adapters.items():
             frozen = model.base_model.get_submodule(name := key.replace("-", "."))
-            model.base_model.set_submodule(name, _AdaptedLinear(frozen, cast(Adapter, adapter)))
+            model.base_model.set_submodule(name, AdaptedLinear(frozen, cast(Adapter, adapter)))
         return model.eval()  # its dropout is slow on a CPU, and adapters see few epochs
 
     @torch.no_grad()
@@ -115,52 +104,3 @@ class Backbone(nn.Module):
 
 def _key(name: str) -> str:
     return name.replace(".", "-")  # a module's name cannot have a dot
-
-
-class _AdaptedLinear(nn.Module):
-    """Unlike peft's layer, it keeps the frozen weight in 16 or 8 bits too, for fast training on a CPU."""
-
-    def __init__(self, frozen: nn.Linear, adapter: Adapter) -> None:
-        super().__init__()
-        self.weight, self.bias, self.adapter = frozen.weight, frozen.bias, adapter
-
-    @cached_property
-    def _bf16_weight(self) -> Tensor:
-        return self.weight.bfloat16()
-
-    @cached_property
-    def int8_weights(self) -> tuple[Int8Weight, Int8Weight]:
-        """For the forward and the backward pass."""
-        return Int8Weight(self.weight), Int8Weight(self.weight.T.contiguous())
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        down, up = self.adapter.down, self.adapter.up
-        if in_int8():
-            return _InInt8.apply(inputs.flatten(0, -2), down, up, self).unflatten(0, inputs.shape[:-1])
-        if not in_bf16():
-            return functional.linear(inputs, self.weight, self.bias) + inputs @ down.T @ up.T
-        rows = inputs.shape[:-1].numel()
-        flat = functional.pad(inputs.flatten(0, -2).bfloat16(), (0, 0, 0, -rows % ROW_MULTIPLE))
-        outputs = functional.linear(
-            flat, self._bf16_weight, None if self.bias is None else self.bias.bfloat16()
-        )
-        outputs.addmm_(flat @ down.bfloat16().T, up.bfloat16().T)
-        return outputs[:rows].unflatten(0, inputs.shape[:-1]).float()
-
-
-class _InInt8(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, inputs: Tensor, down: Tensor, up: Tensor, layer: _AdaptedLinear) -> Tensor:
-        weight, context.transposed = layer.int8_weights
-        low = inputs @ down.T
-        context.save_for_backward(inputs, low, down, up)
-        outputs = weight.linear(inputs).addmm_(low, up.T)
-        return outputs if layer.bias is None else outputs.add_(layer.bias)
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor, Tensor, None]:
-        inputs, low, down, up = context.saved_tensors
-        of_low, of_inputs = gradient @ up, None
-        if context.needs_input_grad[0]:
-            of_inputs = context.transposed.linear(gradient).addmm_(of_low, down)
-        return of_inputs, of_low.T @ inputs, gradient.T @ low, None

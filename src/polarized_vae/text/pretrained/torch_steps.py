@@ -29,7 +29,7 @@ def decoder_states(
 
 def output_rows(backbone: Backbone, tokens: Tensor) -> Tensor:
     """The output layer for these tokens only: the whole of it would be 40% of the decoder's work."""
-    rows = backbone.model.get_output_embeddings().weight[tokens]
+    rows = backbone.model.get_output_embeddings().weight.index_select(0, tokens)
     is_scaled = getattr(backbone.model.config, "scale_decoder_outputs", False)  # T5
     return rows * rows.shape[1] ** -0.5 if is_scaled else rows
 

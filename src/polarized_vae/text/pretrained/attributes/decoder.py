@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from polarized_vae.config import Config
-from polarized_vae.text.layers.products import product
+from polarized_vae.text.layers.products import Factor
 from polarized_vae.text.pretrained.attributes.drafts import Draft, Source
 from polarized_vae.text.pretrained.attributes.encoder import FrozenEncoder
 from polarized_vae.text.pretrained.attributes.markers import Embeddings, Markers
@@ -30,7 +30,11 @@ _THRESHOLDS = (0.9, 2.0)  # training masks the words whose evidence is above one
 _WIDENED, _OPENED = 0.1, 0.15  # chances that a gap takes the next word, and that a draft has an empty gap
 _COPIES_SCORED = 0.25  # of the tokens far from a gap, which the backbone copies well already
 _DRAFTS_BESIDE_PAIRS = 3  # in a step
+_LONGER_DRAFTS = (
+    0.2  # the chance that a step takes drafts that are longer than its pairs, if it has no others
+)
 _TAG_WEIGHT = 0.7
+_SCORED_TOGETHER = 128  # tokens, whose logits then stay in the processor's cache
 
 
 class _Example(NamedTuple):
@@ -111,8 +115,7 @@ class Infiller(PromptedDecoder):
         name, examples = self._pair_examples(self.pairs, codes, anchors, rng) if self.pairs else ("", [])
         rows, rivals = np.arange(len(anchors)), self.writable
         if self.pairs and examples:
-            longest = max(len(own.target) for own in examples)  # a batch is as slow as its longest sentence
-            rows = np.argsort(abs(anchors.lengths - longest + 2), kind="stable")[:_DRAFTS_BESIDE_PAIRS]
+            rows = _rows_beside(anchors.lengths, max(len(own.target) for own in examples), rng)
             rivals = self.writable.new_tensor(self.pairs.rivals(self.writable.tolist(), rng))
         examples += [
             self._draft_example(codes[row], anchors.texts[row], anchors.ids[row], rng) for row in rows
@@ -134,16 +137,22 @@ class Infiller(PromptedDecoder):
         counted, given = padded(scored, self.device)[0].bool(), torch.stack(codes)
         states = self._states(ids, self.prompt(given[:, :0], given, memory))
         tokens = torch.cat([rivals, ids[real], padded(sources, self.device)[0].flatten()]).unique()
-        logits = product(states[counted], output_rows(self.backbone, tokens).T)
-        wanted = torch.searchsorted(tokens, ids[counted])
-        return functional.cross_entropy(logits.float(), wanted, reduction="sum")
+        output, wanted = (
+            Factor(output_rows(self.backbone, tokens).T),
+            torch.searchsorted(tokens, ids[counted]),
+        )
+        parts = zip(states[counted].split(_SCORED_TOGETHER), wanted.split(_SCORED_TOGETHER), strict=True)
+        losses = [
+            functional.cross_entropy(output.after(own).float(), at, reduction="sum") for own, at in parts
+        ]
+        return torch.stack(losses).sum()
 
     def _pair_examples(
         self, pairs: PairBatches, codes: Tensor, anchors: Sentences, rng: np.random.Generator
     ) -> tuple[str, list[_Example]]:
         """Each is decoded from the code of an anchor that has the wanted class, if the batch has one."""
         if self.training:
-            name, batch = pairs.training(int(self.pair_steps), rng)
+            name, batch = pairs.training(int(self.pair_steps))
             self.pair_steps += 1
         else:
             name, batch = pairs.held_out(rng)
@@ -178,3 +187,11 @@ class Infiller(PromptedDecoder):
             masked |= evidence >= min(rng.uniform(*_THRESHOLDS), evidence.max())
         masked[1:] |= masked[:-1] & (rng.random(count - 1) < _WIDENED)
         return source.draft(np.flatnonzero(masked), rng.integers(count, size=int(rng.random() < _OPENED)))
+
+
+def _rows_beside(lengths: np.ndarray, longest: int, rng: np.random.Generator) -> np.ndarray:
+    """The anchors to draft beside pairs of `longest` tokens. A batch is as slow as its longest sentence."""
+    rows = np.argsort(lengths, kind="stable")
+    if not len(fitting := rows[lengths[rows] <= longest]) and rng.random() < _LONGER_DRAFTS:
+        return rows[:_DRAFTS_BESIDE_PAIRS]
+    return fitting[-_DRAFTS_BESIDE_PAIRS:]

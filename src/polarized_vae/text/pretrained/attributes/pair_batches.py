@@ -10,9 +10,10 @@ from tokenizers import Tokenizer
 from torch import distributed
 
 from polarized_vae.text.pretrained.attributes.minimal_pairs import NEUTRAL, Pair, pairs_of, written_tokens
+from polarized_vae.text.pretrained.sentences import token_ids
 
 _BATCH = 32
-_PASSES, _MOST_BATCHES = 4, 1500  # for each contrast, whichever is less
+_PASSES, _MOST_BATCHES = 4, 2400  # for each contrast, whichever is less
 _RIVALS = 8000
 _HELD_OUT = 0.01  # of the pairs, for the dev loss
 # Shares of the pairs. With these the decoder learns to change only what lacks the wanted value.
@@ -40,19 +41,18 @@ class PairBatches:
 
     def __init__(self, contrasts: Mapping[str, str], tokenizer: Tokenizer) -> None:
         """`contrasts` are by subspace."""
-        self._contrasts = tuple(contrasts.items())
+        self._contrasts, self._tokenizer = tuple(contrasts.items()), tokenizer
         self._rank, self._processes = 0, 1
         if distributed.is_available() and distributed.is_initialized():
             self._rank, self._processes = distributed.get_rank(), distributed.get_world_size()
-        self._batches = len(_shuffled(self._contrasts, 0))
+        self._batches = sum(_batch_count(_split(own)[1]) for own in contrasts.values())
         self.steps = min(_PASSES * self._batches, _MOST_BATCHES * len(contrasts)) // self._processes
         self._tokens = sorted(set().union(*(written_tokens(own, tokenizer) for own in contrasts.values())))
 
-    def training(self, step: int, rng: np.random.Generator) -> tuple[str, list[Rewriting]]:
+    def training(self, step: int) -> tuple[str, list[Rewriting]]:
         """The subspace, and the batch."""
         passes, place = divmod((step - self.steps) * self._processes + self._rank, self._batches)
-        name, pairs = _shuffled(self._contrasts, abs(passes))[place]
-        return name, [_varied(pair, passes % 2 == 0, rng) for pair in pairs]
+        return _pass(self._contrasts, self._tokenizer, abs(passes))[place]
 
     def rivals(self, writable: Sequence[int], rng: np.random.Generator) -> list[int]:
         """The tokens of a step's softmax. A small contrast has few, and the rest would never be ruled out."""
@@ -72,22 +72,24 @@ def _split(contrast: str) -> tuple[list[Pair], list[Pair]]:
     return pairs[:count], pairs[count:]
 
 
-@lru_cache(maxsize=2)
-def _shuffled(contrasts: tuple[tuple[str, str], ...], seed: int) -> list[tuple[str, list[Pair]]]:
-    """A batch has pairs of one length, so that it needs little padding."""
-    rng, batches = np.random.default_rng(seed), []
+def _batch_count(pairs: Sequence[Pair]) -> int:
+    return -(-len(pairs) // _BATCH)
+
+
+@lru_cache(maxsize=1)
+def _pass(
+    contrasts: tuple[tuple[str, str], ...], tokenizer: Tokenizer, from_end: int
+) -> list[tuple[str, list[Rewriting]]]:
+    """In a batch, the longer sentence of each pair has as many tokens, so there is little padding."""
+    rng, batches = np.random.default_rng(from_end), []
     for name, contrast in contrasts:
         pairs = _split(contrast)[1]
-        order = np.argsort([_length(pair) + rng.random() for pair in pairs])
-        parts = np.array_split(order, -(-len(order) // _BATCH))
-        batches += [(name, [pairs[at] for at in part]) for part in parts]
+        found = [_varied(pair, from_end % 2 == 0, rng) for pair in pairs]
+        ids = token_ids(tokenizer, [text for own in found for text in (own.source, own.target)])
+        lengths = np.reshape(list(map(len, ids)), (-1, 2)).max(1)
+        parts = np.array_split(np.argsort(lengths + rng.random(len(found))), _batch_count(pairs))
+        batches += [(name, [found[at] for at in part]) for part in parts]
     return [batches[at] for at in rng.permutation(len(batches))]
-
-
-def _length(pair: Pair) -> float:
-    """About the longer sentence's tokens."""
-    texts = pair.text(False), pair.text(True)
-    return max(len(text.split()) + sum(map(text.count, ",.!?'-")) for text in texts)
 
 
 def _varied(pair: Pair, back: bool, rng: np.random.Generator) -> Rewriting:
