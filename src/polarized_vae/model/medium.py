@@ -217,6 +217,10 @@ class Medium(ABC, Generic[OwnCodec, OwnInputs]):
         return 0
 
     @classmethod
+    def keep_pace(cls, network: Network, done: float) -> None:
+        """Is told, before each step of training, the share of the run that is over."""
+
+    @classmethod
     def sampler(cls, config: Config, corpus: Corpus, inputs: OwnInputs) -> AnchorSampler:
         return AnchorSampler(np.arange(len(corpus)))
 

@@ -63,7 +63,8 @@ class Run:
         self._dev_batches = dev_batches(dataset.dev, config)
         self._model = PolarizedVAE(config, dataset.codec, network, dataset.card)
         self._monitor = Monitor(self._model, dataset.dev)
-        least = max(self._config.min_steps, medium_type(config).least_steps(network))
+        self._medium = medium_type(config)
+        least = max(self._config.min_steps, self._medium.least_steps(network))
         self._steps = self._config.max_steps or max(self._config.epochs * self._batches.per_epoch, least)
         self._learner = Learner(objective, config.training, group)
         self._seconds = 60 * (self._config.max_minutes or math.inf)
@@ -112,6 +113,7 @@ class Run:
         (done,) = group.maximum(self._share_done())
         advance(done)
         while done < 1 and not signal:
+            self._medium.keep_pace(self._learner.network, done)
             self._losses.append(self._learner.learn(self._batches[state.step], state.step, done))
             now, before = time.perf_counter(), done
             state.step, state.seconds = state.step + 1, now - began

@@ -13,7 +13,7 @@ from polarized_vae import Decoding, PolarizedVAE
 from polarized_vae.config import PretrainedConfig
 from polarized_vae.text.pretrained.attributes import editor, minimal_pairs, pair_batches
 from polarized_vae.text.pretrained.attributes.confidence import OF_SENTENCE
-from polarized_vae.text.pretrained.attributes.decoder import _rows_beside
+from polarized_vae.text.pretrained.attributes.decoder import Infiller, _rows_beside
 from polarized_vae.text.pretrained.attributes.encoder import FrozenEncoder
 from polarized_vae.text.pretrained.attributes.entailment import Entailment
 from polarized_vae.text.pretrained.attributes.markers import Markers
@@ -173,11 +173,12 @@ class TestAnEditorWithPairs:
         (found,) = model.candidates(text, to={"action": "called"}, keep=keep, count=20)
         assert found and all(kept in own.text for own in found)
 
-    def test_a_sentence_whose_tokens_are_all_neutral_is_left(self, model, monkeypatch):
-        (tagger,) = model._network.decoder.taggers
-        monkeypatch.setattr(tagger, "bias", torch.nn.Parameter(torch.tensor([0.0, 0.0, 50.0])))
-        ((found,),) = model.candidates(TEXT, to={"action": "called"})
-        assert (found.text, found.reason) == (TEXT, editor.UNMARKED)
+    @pytest.mark.parametrize(("old", "new", "is_left"), [(0, 0, True), (0.3, 0.6, True), (0.5, 0, False)])
+    def test_a_sentence_with_no_marker_of_the_old_value_is_left(self, model, monkeypatch, old, new, is_left):
+        logits = torch.tensor([old, new, 1 - old - new]).log()
+        monkeypatch.setattr(Infiller, "tag_logits", lambda _, __, own: logits.expand(len(own.rows), 99, 3))
+        ((found,),) = model.candidates(TEXT, to={"action": "called"}, count=1)
+        assert (found.text, found.reason) == ((TEXT, editor.UNMARKED) if is_left else (CALLED, None))
 
     def test_an_edit_drifts_as_far_as_it_moves_another_label(self, run, monkeypatch):
         rows = [row | {"whom": row["text"].split()[-1]} for row in ROWS]
@@ -193,6 +194,17 @@ class TestAnEditorWithPairs:
     def test_the_setting_leaves_the_pairs_out(self, run):
         sides = [run(own)._network.decoder.markers["action"].sides.tolist() for own in (True, False)]
         assert sides == [[1, 0], [-1, -1]]
+
+    def test_a_run_that_is_cut_short_ends_by_rewriting_the_originals(self, run, monkeypatch):
+        monkeypatch.setattr(pair_batches, "_BATCH", 1)
+        monkeypatch.setattr(pair_batches, "_PASSES", 2)
+        monkeypatch.setattr(pair_batches, "_COPIED", 0)
+        _forget_pairs()
+        taken, training = [], PairBatches.training
+        monkeypatch.setattr(PairBatches, "training", lambda *own: taken.append(training(*own)) or taken[-1])
+        run(max_steps=10)
+        _forget_pairs()
+        assert ["driver" in own.target.lower() for _, (own,) in taken] == [False] * 6 + [True] * 4
 
     def test_a_resumed_run_goes_on_through_the_pairs(self, run, tmp_path):
         run(max_steps=4, out=tmp_path / "whole", validate_every=2)

@@ -233,3 +233,8 @@ class InfillingMedium(PretrainedMedium):
     @classmethod
     def least_steps(cls, network: Network) -> int:
         return network.decoder.pairs.steps if network.decoder.pairs else 0
+
+    @classmethod
+    def keep_pace(cls, network: Network, done: float) -> None:
+        if pairs := network.decoder.pairs:
+            network.decoder.pair_steps.clamp_(min=pairs.due_by(done))

@@ -14,6 +14,7 @@ from polarized_vae.text.pretrained.sentences import token_ids
 
 _BATCH = 32
 _PASSES, _MOST_BATCHES = 4, 2400  # for each contrast, whichever is less
+_LAG = 0.1  # of the steps. A run that is only so far behind skips nothing
 _RIVALS = 8000
 _HELD_OUT = 0.01  # of the pairs, for the dev loss
 # Shares of the pairs. With these the decoder learns to change only what lacks the wanted value.
@@ -48,6 +49,10 @@ class PairBatches:
         self._batches = sum(_batch_count(_split(own)[1]) for own in contrasts.values())
         self.steps = min(_PASSES * self._batches, _MOST_BATCHES * len(contrasts)) // self._processes
         self._tokens = sorted(set().union(*(written_tokens(own, tokenizer) for own in contrasts.values())))
+
+    def due_by(self, done: float) -> int:
+        """The step to skip to at this share of a run, so that one cut short ends in the last pass too."""
+        return int((done - _LAG) * self.steps)
 
     def training(self, step: int) -> tuple[str, list[Rewriting]]:
         """The subspace, and the batch."""
