@@ -29,7 +29,8 @@ from polarized_vae.training.run_state import RunState
 logger = logging.getLogger(__name__)
 
 # So that a verdict takes seconds.
-_SWAPS, _PRETRAINED_SWAPS = 150, 24
+_SWAPS = 150
+_PRETRAINED_SWAPS = 50  # for each subspace: with a dozen, chance decides the findings
 _JUDGED_TEXTS = 10_000
 _MOST_MINED = 10_000  # dev examples that are all encoded, for the relations that were mined on them
 
@@ -95,7 +96,7 @@ def _scored_swaps(model: PolarizedVAE, dataset: Dataset) -> Scored | None:
     own = {name: each.criterion for name, each in model.config.subspaces.items()}
     functions = {name: criterion for name, criterion in own.items() if criterion.startswith("custom:")}
     attributes = model_attributes(model) | named_attributes(functions, training)
-    count = _PRETRAINED_SWAPS if model.config.pretrained else _SWAPS
+    count = min(_PRETRAINED_SWAPS * len(model.values), _SWAPS) if model.config.pretrained else _SWAPS
     swaps = draw_swaps(model.config, dataset.dev.corpus, training, attributes, count, 0)
     job = Job(model, {}, training, None, attributes, model.medium)
     return judge_swaps(job, swaps, 1.0, 0) if swaps else None
