@@ -19,6 +19,6 @@ def suggest_pretrained(corpus: Corpus, config: Config) -> None:
         logger.info(
             "With only %s English examples, --recipe pretrained will edit better. It downloads a backbone "
             "of 560 MB once, and trains for about %d minutes on one CPU core. If the labels are opinions, "
-            "it learns more, and takes about 25 minutes on two.",
+            "it learns more, and takes half an hour on two.",
             *(f"{len(corpus):,}", max(_LEAST_MINUTES, round(words / _WORDS_A_MINUTE))),
         )
