@@ -30,9 +30,7 @@ _THRESHOLDS = (0.9, 2.0)  # training masks the words whose evidence is above one
 _WIDENED, _OPENED = 0.1, 0.15  # chances that a gap takes the next word, and that a draft has an empty gap
 _COPIES_SCORED = 0.25  # of the tokens far from a gap, which the backbone copies well already
 _DRAFTS_BESIDE_PAIRS = 3  # in a step
-_LONGER_DRAFTS = (
-    0.2  # the chance that a step takes drafts that are longer than its pairs, if it has no others
-)
+_LONGER_DRAFTS = 0.2  # the chance that a step with no draft as short as its pairs takes longer ones
 _TAG_WEIGHT = 0.7
 _SCORED_TOGETHER = 128  # tokens, whose logits then stay in the processor's cache
 
@@ -137,10 +135,8 @@ class Infiller(PromptedDecoder):
         counted, given = padded(scored, self.device)[0].bool(), torch.stack(codes)
         states = self._states(ids, self.prompt(given[:, :0], given, memory))
         tokens = torch.cat([rivals, ids[real], padded(sources, self.device)[0].flatten()]).unique()
-        output, wanted = (
-            Factor(output_rows(self.backbone, tokens).T),
-            torch.searchsorted(tokens, ids[counted]),
-        )
+        output = Factor(output_rows(self.backbone, tokens).T)
+        wanted = torch.searchsorted(tokens, ids[counted])
         parts = zip(states[counted].split(_SCORED_TOGETHER), wanted.split(_SCORED_TOGETHER), strict=True)
         losses = [
             functional.cross_entropy(output.after(own).float(), at, reduction="sum") for own, at in parts
