@@ -7,7 +7,7 @@ import pytest
 import regex
 import torch
 from safetensors.torch import load_file
-from scipy.special import logit
+from scipy.special import expit, logit
 
 from polarized_vae import Decoding, PolarizedVAE
 from polarized_vae.config import PretrainedConfig
@@ -213,6 +213,12 @@ class TestAnEditorWithPairs:
         whole, cut = (load_file(tmp_path / own / "model.safetensors") for own in ("whole", "cut"))
         assert whole["decoder.pair_steps"] == 4
         torch.testing.assert_close(cut, whole)
+
+
+@pytest.mark.parametrize(("chance", "confidence"), [(0.5, 0.97), (0.02, 0.4), (0.01, 0.25)])
+def test_a_flawless_edit_that_the_subspace_doubts_keeps_its_measured_confidence(chance, confidence):
+    scores = dict.fromkeys(OF_SENTENCE.costs, 0.0) | {"miss": -np.log(chance)}
+    assert expit(OF_SENTENCE.log_odds(scores)) == pytest.approx(confidence, abs=0.01)
 
 
 def test_a_contradiction_sinks_only_an_edit_that_must_keep_the_meaning():

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 LEAST_CONFIDENCE = 0.5
-LEAST_CONFIDENCE_OF_OPINION = 0.3  # on dev, five in six edits between 0.1 and this were wrong
+LEAST_CONFIDENCE_OF_OPINION = 0.3  # on dev, nine in ten edits between 0.1 and this were wrong
 
 # A clause this strong surely holds an old value. Half an edit that leaves it is never shown by default.
 _HELD, _HALF_DONE = 0.6, 2.3
@@ -68,5 +68,7 @@ OF_SENTENCE = Fit(
         "mixed_source": 0.86,  # the highest probability that a token of the source had the wanted value
     },
     "neutral_dropped",
-    leeway=2.0,  # the tagger knows the contrast better than the user's rows do
+    # The tagger knows the contrast better than the user's rows do. Of edits that pass the other scores, and
+    # to which the subspace gives 2% to 5%, two in five were right.
+    leeway=3.5,
 )
